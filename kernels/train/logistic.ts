@@ -1,0 +1,59 @@
+import { multiplyAdd } from "../simd";
+import { SCORE, TRIALS, YES } from "./answers";
+import { answers } from "./settings";
+
+/** Summed in float64: a float32 sum stops growing after a few million words. */
+export let loss: f64 = 0;
+/** How many yes-or-no decisions the loss covers. */
+export let decisions: f64 = 0;
+
+/** e^-x for 0 ≤ x ≤ 16, to a relative error of 5e-6: a power of two times a Taylor series for the rest. */
+function expNegative(x: v128): v128 {
+  const power = f32x4.mul(x, f32x4.splat(-f32(Math.LOG2E)));
+  // Adding 1.5·2^23 rounds to a whole number, which then stands in the low bits.
+  const rounder = f32x4.splat(12582912);
+  const whole = f32x4.add(power, rounder);
+  const rest = f32x4.sub(power, f32x4.sub(whole, rounder));
+  let series = multiplyAdd(rest, f32x4.splat(0.00133336), f32x4.splat(0.00961813));
+  series = multiplyAdd(rest, series, f32x4.splat(0.05550411));
+  series = multiplyAdd(rest, series, f32x4.splat(0.24022651));
+  series = multiplyAdd(rest, series, f32x4.splat(f32(Math.LN2)));
+  series = multiplyAdd(rest, series, f32x4.splat(1));
+  return i32x4.add(series, i32x4.shl(whole, 23));
+}
+
+/** ln(1 + x) = 2 artanh(x / (2 + x)) for 0 ≤ x ≤ 1, to an error of 2e-5. */
+function logOnePlus(x: v128): v128 {
+  const z = f32x4.div(x, f32x4.add(x, f32x4.splat(2)));
+  const square = f32x4.mul(z, z);
+  let series = multiplyAdd(square, f32x4.splat(2.0 / 7), f32x4.splat(2.0 / 5));
+  series = multiplyAdd(square, series, f32x4.splat(2.0 / 3));
+  return f32x4.mul(z, multiplyAdd(square, series, f32x4.splat(2)));
+}
+
+function sumLanes(lanes: v128): f64 {
+  const halves = f32x4.add(lanes, f64x2.shuffle(lanes, lanes, 1, 0));
+  return f64(f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1));
+}
+
+/** Replaces each score x with the step rate·(yes - trials·σ(x)), and adds up the loss. */
+export function scoresToSteps(count: u32, rate: f32): void {
+  let losses = f32x4.splat(0);
+  let allTrials = losses;
+  const one = f32x4.splat(1);
+  for (let group = answers, left = i32(count); left > 0; group += 16, left -= 4) {
+    const used = i32x4.gt_s(i32x4.splat(left), i32x4(0, 1, 2, 3));
+    const score = v128.load(group, SCORE);
+    const yes = v128.and(v128.load(group, YES), used);
+    const tried = v128.and(v128.load(group, TRIALS), used);
+    const tail = inline.always(expNegative(f32x4.pmin(f32x4.splat(16), f32x4.abs(score))));
+    const isNegative = i32x4.shr_s(score, 31);
+    const sigmoid = f32x4.div(v128.bitselect(tail, one, isNegative), f32x4.add(one, tail));
+    v128.store(group, f32x4.mul(f32x4.splat(rate), f32x4.sub(yes, f32x4.mul(tried, sigmoid))), SCORE);
+    const softplus = f32x4.add(v128.andnot(score, isNegative), inline.always(logOnePlus(tail)));
+    losses = f32x4.add(losses, f32x4.sub(f32x4.mul(tried, softplus), f32x4.mul(yes, score)));
+    allTrials = f32x4.add(allTrials, tried);
+  }
+  loss += sumLanes(losses);
+  decisions += sumLanes(allTrials);
+}

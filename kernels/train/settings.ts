@@ -1,0 +1,28 @@
+// Set by the caller before a job. src/compute/trainer.ts describes each.
+
+export let cbow: bool = false;
+export let hierarchical: bool = false;
+export let window: u32 = 0;
+export let negatives: u32 = 0;
+export let wordCount: u32 = 0;
+export let rowBytes: usize = 0;
+export let threads: u32 = 0;
+export let hotCount: u32 = 0;
+export let unseenBudget: f32 = 0;
+export let poolSize: u32 = 0;
+
+// Shared by all threads.
+export let inputTable: usize = 0;
+export let outputTable: usize = 0;
+export let idTable: usize = 0;
+export let lossTable: usize = 0;
+export let inputTraffic: usize = 0;
+export let outputTraffic: usize = 0;
+
+// Each thread's own.
+export let hotInputs: usize = 0;
+export let hotOutputs: usize = 0;
+export let hidden: usize = 0;
+export let inputs: usize = 0;
+export let answers: usize = 0;
+export let noisePool: usize = 0;

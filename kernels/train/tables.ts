@@ -1,0 +1,65 @@
+// Threads share the tables without locks. But a row that two cores write in turn travels between their caches at
+// each write, which costs more than the arithmetic. So each thread works on its own copy of the first `hotCount`
+// rows, the most used ones, and adds its changes to the shared rows now and then.
+import {
+  hotCount,
+  hotInputs,
+  hotOutputs,
+  inputTable,
+  inputTraffic,
+  outputTable,
+  outputTraffic,
+  rowBytes,
+  threads,
+  unseenBudget,
+} from "./settings";
+
+export function inputRow(word: u32): usize {
+  return select<usize>(hotInputs, inputTable, word < hotCount) + word * rowBytes;
+}
+
+export function outputRow(row: u32): usize {
+  return select<usize>(hotOutputs, outputTable, row < hotCount) + row * rowBytes;
+}
+
+const SINK = memory.data(4);
+
+/** WebAssembly has no prefetch. Loading from many rows in one burst at least makes their cache misses overlap. */
+export function touch(row: usize): void {
+  const last = row + rowBytes - 4;
+  let bits = load<u32>(last);
+  for (let at = row; at < last; at += 64) bits |= load<u32>(at);
+  // Without a use, the loads would be optimised away.
+  if (bits === 0x7fc0dead) store<u32>(SINK, bits);
+}
+
+/** shared += share·(copy - copy as it last was); then the copy starts again from the shared row. */
+function exchangeRow(shared: usize, copy: usize, share: f32): void {
+  const before = copy + hotCount * rowBytes;
+  for (let at: usize = 0, end = rowBytes; at < end; at += 16) {
+    const change = f32x4.sub(v128.load(copy + at), v128.load(before + at));
+    const merged = f32x4.add(v128.load(shared + at), f32x4.mul(f32x4.splat(share), change));
+    v128.store(shared + at, merged);
+    v128.store(copy + at, merged);
+    v128.store(before + at, merged);
+  }
+}
+
+/**
+ * Threads that all correct the same error overshoot together. So a row is exchanged before it uses up its budget.
+ * Where one span alone does, changes are scaled down, at most to their mean. `traffic` holds the decisions that a
+ * span makes with each row, and falls from row to row.
+ */
+function exchangeTable(table: usize, copies: usize, traffic: usize, spans: f32, rate: f32): void {
+  for (let row: u32 = 0; row < hotCount; row++) {
+    const used = (load<f32>(traffic + (row << 2)) * rate * f32(threads)) / unseenBudget;
+    if (used * spans < 0.5) return;
+    exchangeRow(table + row * rowBytes, copies + row * rowBytes, f32(1) / min<f32>(f32(threads), max<f32>(1, used)));
+  }
+}
+
+/** Exchanges the hot rows that cannot wait twice as long as `spans`. Infinity exchanges all. */
+export function exchangeHotRows(spans: f32, rate: f32): void {
+  exchangeTable(inputTable, hotInputs, inputTraffic, spans, rate);
+  exchangeTable(outputTable, hotOutputs, outputTraffic, spans, rate);
+}

@@ -1,0 +1,27 @@
+// Compiles src/ with tsc and each kernel module with AssemblyScript, into dist/.
+import { execSync } from "node:child_process";
+import { chmodSync, rmSync } from "node:fs";
+import asc from "assemblyscript/asc";
+
+const SHARED_MEMORY = "--enable threads --importMemory --sharedMemory --initialMemory 1 --maximumMemory 65536";
+// --debug only keeps function names, for profilers: the code is optimised all the same.
+const FLAGS =
+  "-O3 --debug --noAssert --runtime stub --use abort= --enable simd --disableWarning 112 --disableWarning 201";
+const FUSED = "--enable relaxed-simd";
+
+const builds = {
+  words: ["words", ""],
+  algebra: ["algebra", ""],
+  "algebra.fused": ["algebra", FUSED],
+  train: ["train/index", SHARED_MEMORY],
+  "train.fused": ["train/index", `${SHARED_MEMORY} ${FUSED}`],
+};
+
+rmSync("dist", { recursive: true, force: true });
+for (const [name, [entry, flags]] of Object.entries(builds)) {
+  const command = `kernels/${entry}.ts -o dist/kernels/${name}.wasm ${FLAGS} ${flags}`;
+  const { error } = await asc.main(command.trim().split(" "), { stderr: process.stderr });
+  if (error) throw error;
+}
+execSync("tsc", { stdio: "inherit" });
+chmodSync("dist/cli/main.js", 0o755);

@@ -1,0 +1,61 @@
+// Installs the package outside the checkout, from `npm pack` and from a git URL, and uses it as a newcomer would.
+// The git install takes the last commit, not the working tree.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { glosses } from "../examples/glosses.js";
+
+const PROGRAM = `
+import { type Embedding, expand, load, save, train } from "umekomi";
+const base: Embedding = await train("corpus.txt", { dim: 16, minCount: 20, epochs: 1, model: "cbow" });
+const { embedding, report } = await expand(base, [await train("corpus.txt", { dim: 24, threads: 2 })]);
+await save(embedding, "library.vec");
+console.log(JSON.stringify({ added: report.added, found: (await load("library.vec")).similar("water", { top: 3 }).length }));
+`;
+
+const run = (cwd, program, ...args) =>
+  execFileSync(program, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+const checkout = resolve(import.meta.dirname, "..");
+const scratch = mkdtempSync(join(tmpdir(), "umekomi-install-"));
+
+function check(name, source) {
+  const folder = join(scratch, name);
+  mkdirSync(folder);
+  writeFileSync(join(folder, "package.json"), '{ "private": true, "type": "module" }');
+  writeFileSync(join(folder, "corpus.txt"), [...glosses("verb")].map((tokens) => tokens.join(" ")).join("\n"));
+  run(folder, "npm", "install", source);
+
+  const umekomi = (line) => run(folder, "npx", "--no", "--", "umekomi", ...line.split(" "), "--quiet", "--json");
+  umekomi("train corpus.txt -o base.bin --dim 16 --min-count 20");
+  umekomi("train corpus.txt -o donor.safetensors --dim 24");
+  const { added } = JSON.parse(umekomi("expand base.bin donor.safetensors -o expanded.vec"));
+  assert(added > 1000);
+  assert.equal(JSON.parse(umekomi("similar expanded.vec water"))[0].neighbors.length, 10);
+
+  writeFileSync(join(folder, "program.ts"), PROGRAM);
+  run(
+    folder,
+    join(checkout, "node_modules/.bin/tsc"),
+    "--strict",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2022",
+    "program.ts",
+  );
+  assert.deepEqual(JSON.parse(run(folder, process.execPath, "program.js")), { added, found: 3 });
+  console.log(`Installed from ${name}: the command and the library train and expand.`);
+}
+
+try {
+  run(checkout, "npm", "pack", "--silent", "--pack-destination", scratch);
+  const tarball = join(scratch, readdirSync(scratch)[0]);
+  run(checkout, "npx", "publint", "--strict", tarball);
+  check("tarball", tarball);
+  check("git", `git+${pathToFileURL(checkout)}`);
+} finally {
+  rmSync(scratch, { recursive: true });
+}

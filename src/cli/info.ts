@@ -1,0 +1,28 @@
+import type { Command } from "commander";
+import { type LoadOptions, loadOptions } from "../formats/options.js";
+import { pickOptions } from "../options.js";
+import { grouped } from "../wording.js";
+import { type CommonFlags, defineCommand } from "./command.js";
+import { noticePrinter, printable, printResult } from "./print.js";
+
+async function run(path: string, flags: LoadOptions & CommonFlags): Promise<void> {
+  const { info } = await import("../formats/load.js");
+  const found = await info(path, { ...pickOptions(loadOptions, flags), onNotice: noticePrinter(flags) });
+  const lines = {
+    format: found.format,
+    space: found.space,
+    words: grouped(found.words),
+    dimensions: found.dim,
+    counts: found.hasCounts ? "stored" : "not stored",
+    "first words": found.firstWords.map(printable).join(" "),
+  };
+  printResult(found, flags, () =>
+    Object.entries(lines)
+      .map(([name, value]) => `${name.padEnd(12)} ${value}`)
+      .join("\n"),
+  );
+}
+
+export function addInfo(program: Command): void {
+  defineCommand(program, "info <vectors>", "check a vector file and say what it holds", loadOptions).action(run);
+}

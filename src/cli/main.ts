@@ -1,0 +1,29 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { Command } from "commander";
+import { addAnalogy } from "./analogy.js";
+import { addConvert } from "./convert.js";
+import { addEvaluate } from "./evaluate.js";
+import { reportFailure } from "./exit.js";
+import { addExpand } from "./expand.js";
+import { addInfo } from "./info.js";
+import { addSimilar } from "./similar.js";
+import { addTrain } from "./train.js";
+
+// `umekomi … | head` closes the pipe on purpose.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") reportFailure(error);
+  process.exit();
+});
+process.stderr.on("error", () => {});
+
+const { version, description } = createRequire(import.meta.url)("../../package.json");
+const program = new Command("umekomi").description(description).version(version).exitOverride();
+// Each command loads the library only when it runs, so that --help answers at once.
+for (const add of [addTrain, addExpand, addSimilar, addAnalogy, addEvaluate, addConvert, addInfo]) add(program);
+
+await program.parseAsync().catch((error) => {
+  reportFailure(error);
+  // Standard input may still be open, and would keep the process waiting.
+  process.stdin.destroy();
+});

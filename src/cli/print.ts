@@ -1,0 +1,33 @@
+import type { Neighbor } from "../embedding/embedding.js";
+import type { CommonFlags } from "./command.js";
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value));
+}
+
+/** Prints a result for people, or as JSON. */
+export function printResult(result: unknown, flags: CommonFlags, describe: () => string): void {
+  if (flags.json) printJson(result);
+  else console.log(describe());
+}
+
+export function noticePrinter({ quiet }: CommonFlags): (message: string) => void {
+  return quiet ? () => {} : (message) => console.error(message);
+}
+
+/** A word from a file must not steer the terminal or break a line. */
+export function printable(word: string): string {
+  return word.replace(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`);
+}
+
+/** The score comes first, so that columns line up in any script. */
+export function neighborLines(neighbors: readonly Neighbor[]): string {
+  return neighbors.map(({ word, score }) => `${score.toFixed(4).padStart(8)}  ${printable(word)}`).join("\n");
+}
+
+/** Rows with the first column set to the left and the others to the right. */
+export function columns(rows: readonly (readonly string[])[]): string {
+  const width = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const pad = (cell: string, column: number) => (column === 0 ? cell.padEnd(width(0)) : cell.padStart(width(column)));
+  return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
+}

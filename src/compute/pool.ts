@@ -1,0 +1,118 @@
+import { availableParallelism } from "node:os";
+import { setImmediate } from "node:timers/promises";
+import { MessageChannel, Worker } from "node:worker_threads";
+import { type Endpoint, type Remote, wrap } from "comlink";
+import type { RunTask } from "./worker.js";
+
+/** A function that any thread can run: `module` is the URL of the module that exports it as `name`. */
+export interface Task<Input, Output> {
+  readonly module: string;
+  readonly name: string;
+  readonly run: (input: Input) => Output;
+}
+
+export function defineTask<Input, Output>(module: string, run: (input: Input) => Output): Task<Input, Output> {
+  return { module, name: run.name, run };
+}
+
+/** Runs tasks, `size` at a time. */
+export interface Runner {
+  readonly size: number;
+  run<Input, Output>(task: Task<Input, Output>, input: Input): Promise<Output>;
+}
+
+/** Lets timers, signals and I/O have their turn during long work on the calling thread. */
+export async function pause(signal?: AbortSignal): Promise<void> {
+  await setImmediate();
+  signal?.throwIfAborted();
+}
+
+/** Worker threads, each started when it is first needed. */
+export class Pool implements Runner {
+  readonly size: number;
+  /** Runs on the calling thread, for work that is over before a worker could start. */
+  readonly inline: Runner;
+  readonly #workers: Worker[] = [];
+  readonly #idle: Remote<RunTask>[] = [];
+  readonly #running = new Set<(reason: unknown) => void>();
+  #failure?: { reason: unknown };
+
+  private constructor(threads: number, signal?: AbortSignal) {
+    this.size = Math.min(threads, availableParallelism());
+    this.inline = { size: 1, run: (task, input) => pause(signal).then(() => task.run(input)) };
+  }
+
+  /** Lends a pool to `work`. No worker outlives the call, however it ends. */
+  static async use<Result>(threads: number, signal: AbortSignal | undefined, work: (pool: Pool) => Promise<Result>) {
+    signal?.throwIfAborted();
+    const pool = new Pool(threads, signal);
+    const abort = () => pool.#fail(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    try {
+      // The race also ends work that is waiting for something other than a task, such as the user's next sentence.
+      return await Promise.race([work(pool), new Promise<never>((_, reject) => pool.#running.add(reject))]);
+    } finally {
+      signal?.removeEventListener("abort", abort);
+      pool.#fail(new Error("The pool is closed."));
+      await Promise.all(pool.#workers.map((worker) => worker.terminate()));
+    }
+  }
+
+  run<Input, Output>(task: Task<Input, Output>, input: Input): Promise<Output> {
+    if (this.#failure) return Promise.reject(this.#failure.reason);
+    const remote = this.#idle.pop() ?? this.#start();
+    return new Promise((resolve, reject) => {
+      this.#running.add(reject);
+      remote(task.module, task.name, input).then((output) => {
+        this.#running.delete(reject);
+        this.#idle.push(remote);
+        resolve(output as Output);
+      }, reject);
+    });
+  }
+
+  #start(): Remote<RunTask> {
+    const { port1, port2 } = new MessageChannel();
+    // The parent's flags are not passed on: some, such as --input-type, stop a worker from starting.
+    const options = { execArgv: [], workerData: port2, transferList: [port2] };
+    const worker = new Worker(new URL("./worker.js", import.meta.url), options);
+    const died = (cause: string) => this.#fail(new Error(`A worker thread died: ${cause}.`));
+    worker.on("error", (error) => died(error.message)).on("exit", (code) => died(`it ended with status ${code}`));
+    this.#workers.push(worker);
+    return wrap<RunTask>(port1 as unknown as Endpoint);
+  }
+
+  #fail(reason: unknown): void {
+    this.#failure ??= { reason };
+    for (const reject of this.#running) reject(this.#failure.reason);
+  }
+}
+
+/** Calls `work` for jobs 0 to `count` - 1, `lanes` at a time. No two jobs that overlap get the same lane. */
+export async function forEachJob(count: number, lanes: number, work: (job: number, lane: number) => Promise<void>) {
+  let next = 0;
+  const runLane = async (lane: number) => {
+    while (next < count) await work(next++, lane);
+  };
+  try {
+    await Promise.all(Array.from({ length: lanes }, (_, lane) => runLane(lane)));
+  } finally {
+    next = count;
+  }
+}
+
+/** Runs `task` on each input as it comes, and yields the outputs in the inputs' order. */
+export async function* mapInOrder<Input, Output>(pool: Pool, task: Task<Input, Output>, inputs: AsyncIterable<Input>) {
+  const running: Promise<Output>[] = [];
+  let seen = 0;
+  for await (const input of inputs) {
+    const finished = running.length === pool.size ? [await running.shift()] : [];
+    // A small input is done with after its first piece, and then no worker starts.
+    const output = (seen++ === 0 ? pool.inline : pool).run(task, input);
+    // A failure is thrown when its turn comes, and must not count as unhandled until then.
+    output.catch(() => {});
+    running.push(output);
+    yield* finished as Output[];
+  }
+  for (const output of running) yield await output;
+}

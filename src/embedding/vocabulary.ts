@@ -1,0 +1,80 @@
+import { distance } from "fastest-levenshtein";
+import { InputError } from "../errors.js";
+import { counted, grouped, quoted } from "../wording.js";
+
+/** The most entries that a `Map` holds. */
+const MAX_WORDS = 2 ** 24;
+const SUGGESTIONS = 5;
+
+export function checkWordCount(count: number, holder: string): void {
+  if (count > MAX_WORDS) {
+    throw new InputError(`${holder} has ${counted(count, "word")}, and the limit is ${grouped(MAX_WORDS)}.`);
+  }
+}
+
+/** A query named a word that the embedding lacks. */
+export class UnknownWordError extends InputError {
+  override name = "UnknownWordError";
+  readonly word: string;
+  /** Known words with a near spelling, the nearest first. */
+  readonly suggestions: string[];
+
+  constructor(word: string, suggestions: string[]) {
+    const hint = suggestions.length
+      ? `Near spellings: ${suggestions.map(quoted).join(", ")}.`
+      : "No word is spelt like it.";
+    super(`${quoted(word)} is not in the vocabulary. ${hint}`);
+    this.word = word;
+    this.suggestions = suggestions;
+  }
+}
+
+/** Words in row order, with their counts in the corpus where these are known. */
+export class Vocabulary {
+  readonly words: readonly string[];
+  /** 0 stands for an unknown count. */
+  readonly counts?: Float64Array;
+  #rows?: Map<string, number>;
+
+  constructor(words: readonly string[], counts?: Float64Array, rows?: Map<string, number>) {
+    checkWordCount(words.length, "The vocabulary");
+    this.words = words;
+    this.counts = counts;
+    this.#rows = rows;
+  }
+
+  find(word: string): number | undefined {
+    if (!this.#rows) {
+      this.#rows = new Map();
+      for (let row = this.words.length - 1; row >= 0; row--) this.#rows.set(this.words[row], row);
+    }
+    return this.#rows.get(word);
+  }
+
+  /** The word's row. Throws `UnknownWordError` if it has none. */
+  require(word: string): number {
+    const row = this.find(word);
+    if (row === undefined) throw new UnknownWordError(word, this.#nearSpellings(word));
+    return row;
+  }
+
+  concat(words: readonly string[]): Vocabulary {
+    const counts = this.counts && new Float64Array(this.words.length + words.length);
+    counts?.set(this.counts ?? []);
+    return new Vocabulary(this.words.concat(words), counts);
+  }
+
+  #nearSpellings(word: string): string[] {
+    const fold = (text: string) => text.normalize("NFKC").toLowerCase();
+    const wanted = fold(word);
+    const mostEdits = wanted.length < 4 ? 1 : 2;
+    const byEdits: string[][] = [[], [], []];
+    for (const known of this.words) {
+      if (Math.abs(known.length - wanted.length) > mostEdits) continue;
+      const edits = distance(wanted, fold(known));
+      if (edits <= mostEdits && edits < wanted.length && byEdits[edits].length < SUGGESTIONS)
+        byEdits[edits].push(known);
+    }
+    return byEdits.flat().slice(0, SUGGESTIONS);
+  }
+}

@@ -1,0 +1,27 @@
+/** A problem with a file, a corpus or a query. The message names the place, the cause and the way out. */
+export class InputError extends Error {
+  override name = "InputError";
+}
+
+/** An option that is unknown, out of range or at odds with another. */
+export class OptionError extends Error {
+  override name = "OptionError";
+}
+
+const SYSTEM_CAUSES: Record<string, string> = {
+  ENOENT: "no such file or folder exists",
+  ENOTDIR: "a part of the path is not a folder",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+  EROFS: "the file system is read-only",
+  ENOSPC: "the disk is full",
+  Z_BUF_ERROR: "the archive is cut short. The download may be incomplete",
+  Z_DATA_ERROR: "the archive is damaged",
+};
+
+/** Rewords an error of the operating system or of zlib as an `InputError`. Any other error is returned as it is. */
+export function explainSystemError(error: unknown, action: string): unknown {
+  if (!(error instanceof Error && "errno" in error && "code" in error)) return error;
+  return new InputError(`Cannot ${action}: ${SYSTEM_CAUSES[String(error.code)] ?? error.message}.`, { cause: error });
+}

@@ -1,0 +1,98 @@
+import { pause } from "../compute/pool.js";
+import { type Embedding, sumOfRows } from "../embedding/embedding.js";
+import { nearestByCosine, QUERY_BATCH } from "../embedding/search.js";
+import { InputError } from "../errors.js";
+import { lineError, readTable } from "../formats/table.js";
+import { counted } from "../wording.js";
+import { rowFinder } from "./lookup.js";
+import type { EvaluateSettings } from "./options.js";
+
+export interface AnalogySection {
+  readonly name: string;
+  /** a is to b as c is to d. */
+  readonly questions: string[][];
+}
+
+export interface AnalogyTally {
+  /** Over the covered questions. Null where none is covered. */
+  accuracy: number | null;
+  correct: number;
+  /** Questions of which the embedding knows all four words. */
+  covered: number;
+  total: number;
+  coverage: number;
+}
+
+export interface AnalogyScore extends AnalogyTally {
+  sections: (AnalogyTally & { name: string })[];
+}
+
+/** The question's own words may come first in other letter cases, so a few candidates are fetched. */
+const CANDIDATES = 5;
+
+/** Reads Mikolov's layout: `: section` lines, and four words on each other line. A title may stand above. */
+export async function readAnalogies(path: string, settings: EvaluateSettings): Promise<AnalogySection[]> {
+  const rows = await readTable(path, 4, settings);
+  const sections: AnalogySection[] = [];
+  const isHeading = (cells: string[]) => cells[0].startsWith(":");
+  const firstHeading = rows.findIndex(({ cells }) => isHeading(cells));
+  // One line above the first section is a title or a header, even if it has four words.
+  const start = firstHeading === 1 ? 1 : rows.findIndex(({ cells }) => isHeading(cells) || cells.length === 4);
+  for (const { line, cells } of start < 0 ? [] : rows.slice(start)) {
+    if (isHeading(cells)) sections.push({ name: cells.join(" ").slice(1).trim(), questions: [] });
+    else if (cells.length !== 4 || cells.includes("")) {
+      throw lineError(
+        path,
+        line,
+        `an analogy has 4 words, not ${counted(cells.filter(Boolean).length, "word")}. Mend or remove that line.`,
+      );
+    } else {
+      if (sections.length === 0) sections.push({ name: "unnamed", questions: [] });
+      sections[sections.length - 1].questions.push(cells);
+    }
+  }
+  const filled = sections.filter(({ questions }) => questions.length > 0);
+  if (filled.length === 0)
+    throw new InputError(`${path} has no analogies. Each is a line of four words, such as "man king woman queen".`);
+  return filled;
+}
+
+function tally(correct: number, covered: number, total: number): AnalogyTally {
+  return { accuracy: covered > 0 ? correct / covered : null, correct, covered, total, coverage: covered / total };
+}
+
+/** Answers each question by 3CosAdd, with gensim's rules. */
+export async function scoreAnalogies(
+  embedding: Embedding,
+  sections: readonly AnalogySection[],
+  settings: EvaluateSettings,
+): Promise<AnalogyScore> {
+  const { matrix, words } = embedding;
+  const findRow = rowFinder(embedding, settings);
+  const scored: AnalogyScore["sections"] = [];
+  for (const { name, questions } of sections) {
+    const covered = questions
+      .map((question) => question.map(findRow))
+      .filter((rows): rows is number[] => !rows.includes(undefined));
+    let correct = 0;
+    for (let start = 0; start < covered.length; start += QUERY_BATCH) {
+      await pause(settings.signal);
+      const batch = covered.slice(start, start + QUERY_BATCH);
+      const queries = batch.map(([a, b, c]) =>
+        sumOfRows(matrix, [
+          [a, -1],
+          [b, 1],
+          [c, 1],
+        ]),
+      );
+      for (const [index, found] of nearestByCosine(matrix, queries, CANDIDATES, settings.restrict).entries()) {
+        const [a, b, c, expected] = batch[index];
+        const answer = found.map(({ row }) => findRow(words[row])).find((row) => row !== a && row !== b && row !== c);
+        if (answer === expected) correct++;
+      }
+    }
+    scored.push({ name, ...tally(correct, covered.length, questions.length) });
+  }
+  const sum = (field: "correct" | "covered" | "total") => scored.reduce((all, section) => all + section[field], 0);
+  return { ...tally(sum("correct"), sum("covered"), sum("total")), sections: scored };
+}

@@ -1,0 +1,10 @@
+import type { Embedding } from "../embedding/embedding.js";
+import type { EvaluateSettings } from "./options.js";
+
+/** Finds the row of a test word as gensim does: among the first rows, and the first of those that differ in case. */
+export function rowFinder({ words }: Embedding, { restrict, caseSensitive }: EvaluateSettings) {
+  const fold = (word: string) => (caseSensitive ? word : word.toUpperCase());
+  const rows = new Map<string, number>();
+  for (let row = Math.min(restrict, words.length) - 1; row >= 0; row--) rows.set(fold(words[row]), row);
+  return (word: string): number | undefined => rows.get(fold(word));
+}

@@ -1,0 +1,13 @@
+import { encodingOption, flag, type Given, type Hooks, integer, type Settings, text } from "../options.js";
+
+export const evaluateOptions = {
+  analogies: text("file of analogies, four words a line, with `: section` lines", "a path"),
+  similarity: text("table of word pairs with human scores", "a path"),
+  scoreColumn: text("heading of the column that holds the scores, where there are several", "a heading"),
+  restrict: integer("use only this many words from the start of the embedding", 300_000, 1, 2 ** 24),
+  caseSensitive: flag("tell words apart by letter case"),
+  encoding: encodingOption,
+};
+
+export type EvaluateSettings = Settings<typeof evaluateOptions> & Hooks;
+export type EvaluateOptions = Given<typeof evaluateOptions> & Hooks;

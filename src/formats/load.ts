@@ -1,0 +1,69 @@
+import { pipeline, Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
+import type { Embedding } from "../embedding/embedding.js";
+import { explainSystemError } from "../errors.js";
+import { resolveOptions } from "../options.js";
+import { ByteReader } from "./byte-reader.js";
+import { detectFormat } from "./detect.js";
+import { type Format, type LoadOptions, loadOptions } from "./options.js";
+import type { ReadContext } from "./row-collector.js";
+import { readSafetensors } from "./safetensors.js";
+import { readBytes, sourceName } from "./source.js";
+import { readBinaryRows } from "./word2vec-binary.js";
+import { readTextRows } from "./word2vec-text.js";
+
+const GZIP_MAGIC = Buffer.of(0x1f, 0x8b);
+
+export interface VectorFile {
+  embedding: Embedding;
+  format: Format;
+}
+
+/** Reads a file in any format, plain or gzipped, from its first byte. */
+export async function readVectorFile(reader: ByteReader, context: ReadContext): Promise<VectorFile> {
+  try {
+    if (GZIP_MAGIC.equals(await reader.peek(2))) {
+      // Errors reach the reader through the stream, so the callback has nothing to do.
+      const unpacked = pipeline(Readable.from(reader.pieces()), createGunzip({ chunkSize: 2 ** 20 }), () => {});
+      return await readVectorFile(new ByteReader(unpacked, reader.name), context);
+    }
+    const found = await detectFormat(reader);
+    const { format } = found;
+    if (format === "safetensors") return { format, embedding: await readSafetensors(reader) };
+    if (format === "word2vec-binary") return { format, embedding: await readBinaryRows(reader, found.shape, context) };
+    return { format, embedding: await readTextRows(reader, found.shape, found.firstLine, context) };
+  } catch (error) {
+    throw explainSystemError(error, `read ${reader.name}`);
+  } finally {
+    await reader.close();
+  }
+}
+
+async function open(path: string, options: LoadOptions): Promise<VectorFile> {
+  const context = { ...resolveOptions(loadOptions, options), onNotice: options.onNotice };
+  return readVectorFile(new ByteReader(readBytes(path, options.signal), sourceName(path)), context);
+}
+
+/**
+ * Reads an embedding. The format is told from the content, not from the extension.
+ * @example const vectors = await load("cc.ja.300.vec.gz")
+ */
+export async function load(path: string, options: LoadOptions = {}): Promise<Embedding> {
+  return (await open(path, options)).embedding;
+}
+
+export interface FileInfo {
+  format: Format;
+  space: Embedding["space"];
+  words: number;
+  dim: number;
+  hasCounts: boolean;
+  firstWords: string[];
+}
+
+/** Checks a vector file to its end, and says what it holds. */
+export async function info(path: string, options: LoadOptions = {}): Promise<FileInfo> {
+  const { format, embedding } = await open(path, options);
+  const { space, size, dim, vocabulary, words } = embedding;
+  return { format, space, words: size, dim, hasCounts: Boolean(vocabulary.counts), firstWords: words.slice(0, 10) };
+}

@@ -1,0 +1,15 @@
+import { choice, encodingOption, type Given, type Hooks } from "../options.js";
+
+export const FORMATS = ["safetensors", "word2vec-text", "word2vec-binary", "glove"] as const;
+export type Format = (typeof FORMATS)[number];
+
+export const loadOptions = {
+  encoding: encodingOption,
+};
+
+export const saveOptions = {
+  format: choice("format to write (default: by the extension)", FORMATS, undefined),
+};
+
+export type LoadOptions = Given<typeof loadOptions> & Hooks;
+export type SaveOptions = Given<typeof saveOptions> & Hooks;

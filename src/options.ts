@@ -1,0 +1,124 @@
+import { availableParallelism } from "node:os";
+import { OptionError } from "./errors.js";
+import { grouped, quoted } from "./wording.js";
+
+/** One option, declared once for the library and the command. */
+export interface Option<Value> {
+  readonly kind: "number" | "text" | "flag";
+  readonly help: string;
+  readonly fallback: Value;
+  /** Completes the sentence "--flag must be …". */
+  readonly expected: string;
+  readonly choices?: readonly string[];
+  accepts(value: unknown): boolean;
+}
+
+export type OptionTable = Record<string, Option<unknown>>;
+export type Settings<Table extends OptionTable> = { [Name in keyof Table]: Table[Name]["fallback"] };
+export type Given<Table extends OptionTable> = Partial<Settings<Table>>;
+
+/** What every long call takes beside its options. */
+export interface Hooks {
+  /** Ends the call promptly; it then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Receives what the command prints as notices. */
+  onNotice?: (message: string) => void;
+}
+
+const HOOK_NAMES = ["signal", "onNotice", "onProgress", "onEpoch"];
+
+type Or<Value, Fallback> = Fallback extends undefined ? Value | undefined : Value;
+
+export function integer<Fallback extends number | undefined>(
+  help: string,
+  fallback: Fallback,
+  min: number,
+  max: number,
+) {
+  return {
+    kind: "number",
+    help,
+    fallback,
+    expected: `a whole number from ${grouped(min)} to ${grouped(max)}`,
+    accepts: (value) => typeof value === "number" && Number.isInteger(value) && value >= min && value <= max,
+  } as Option<Or<number, Fallback>>;
+}
+
+export function real<Fallback extends number | undefined>(
+  help: string,
+  fallback: Fallback,
+  expected: string,
+  inRange: (value: number) => boolean,
+) {
+  return {
+    kind: "number",
+    help,
+    fallback,
+    expected,
+    accepts: (value) => typeof value === "number" && Number.isFinite(value) && inRange(value),
+  } as Option<Or<number, Fallback>>;
+}
+
+export function choice<const Choice extends string, Fallback extends Choice | undefined>(
+  help: string,
+  choices: readonly Choice[],
+  fallback: Fallback,
+) {
+  return {
+    kind: "text",
+    help,
+    fallback,
+    choices,
+    expected: `one of ${choices.join(", ")}`,
+    accepts: (value) => choices.includes(value as Choice),
+  } as Option<Or<Choice, Fallback>>;
+}
+
+export function text(help: string, expected: string): Option<string | undefined> {
+  return { kind: "text", help, fallback: undefined, expected, accepts: (value) => typeof value === "string" };
+}
+
+export function flag(help: string): Option<boolean> {
+  return { kind: "flag", help, fallback: false, expected: "true or false", accepts: (value) => value === !!value };
+}
+
+export const threadsOption = integer("most threads to use; never more than the cores", availableParallelism(), 1, 4096);
+export const seedOption = integer("seed of the random numbers", 1, 0, 2 ** 32 - 1);
+export const encodingOption: Option<string> = {
+  kind: "text",
+  help: "encoding of text files",
+  fallback: "utf-8",
+  expected: "the name of an encoding, such as utf-8, utf-16le, shift_jis, euc-jp or latin1",
+  accepts(value) {
+    try {
+      return Boolean(new TextDecoder(value as string));
+    } catch {
+      return false;
+    }
+  },
+};
+
+/** `minCount` as `--min-count` */
+export function flagName(name: string): string {
+  return `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}
+
+/** Checks the given options against their table, and fills in the defaults. */
+export function resolveOptions<Table extends OptionTable>(table: Table, given: Given<Table>): Settings<Table> {
+  const unknown = Object.keys(given).find((name) => !Object.hasOwn(table, name) && !HOOK_NAMES.includes(name));
+  if (unknown)
+    throw new OptionError(`${quoted(unknown)} is no option here. The options are ${Object.keys(table).join(", ")}.`);
+  const settings = Object.entries(table).map(([name, option]) => {
+    const value = given[name];
+    if (value !== undefined && !option.accepts(value)) {
+      throw new OptionError(`${flagName(name)} must be ${option.expected}, not ${quoted(String(value))}.`);
+    }
+    return [name, value ?? option.fallback];
+  });
+  return Object.fromEntries(settings);
+}
+
+/** The options of `table` among `given`, for a call that serves several tables. */
+export function pickOptions<Table extends OptionTable>(table: Table, given: Given<Table>): Given<Table> {
+  return Object.fromEntries(Object.keys(table).map((name) => [name, given[name]])) as Given<Table>;
+}

@@ -1,0 +1,52 @@
+import type { Census } from "../text/encode.js";
+
+const NOISE_EXPONENT = 0.75;
+const SENTENCE_END_ROW = 0xffffffff;
+const ALWAYS = 2 ** 31;
+
+/**
+ * Writes an alias table (Walker 1977, Vose 1991) that draws word i in proportion to count^0.75. Each column is a
+ * pair: the chance, out of 2^32, of the column's own word, and the word drawn otherwise. Returns each word's chance.
+ */
+export function writeNoiseTable(counts: Float64Array, table: Uint32Array): Float64Array {
+  const powers = counts.map((count) => count ** NOISE_EXPONENT);
+  const total = powers.reduce((sum, power) => sum + power);
+  const chances = powers.map((power) => power / total);
+  const weights = chances.map((chance) => chance * counts.length);
+  const light: number[] = [];
+  const heavy: number[] = [];
+  for (let word = 0; word < weights.length; word++) {
+    table[2 * word + 1] = word;
+    (weights[word] < 1 ? light : heavy).push(word);
+  }
+  while (light.length > 0 && heavy.length > 0) {
+    const column = light.pop() as number;
+    const donor = heavy[heavy.length - 1];
+    table[2 * column] = weights[column] * 2 ** 32;
+    table[2 * column + 1] = donor;
+    weights[donor] -= 1 - weights[column];
+    if (weights[donor] < 1) light.push(heavy.pop() as number);
+  }
+  return chances;
+}
+
+/**
+ * Writes a pair for each id of the spool: its row, and its chance, out of 2^31, of being kept. That chance is
+ * word2vec's √(t/f) + t/f, and stays 0 for words outside the vocabulary. Returns the counts that are left on average.
+ */
+export function writeIdTable(
+  { counts, ids }: Pick<Census, "counts" | "ids">,
+  sample: number,
+  table: Uint32Array,
+): Float64Array {
+  // As in gensim, a value from 1 up is a count and not a frequency.
+  const threshold =
+    sample < 1 ? sample * counts.reduce((sum, count) => sum + count) : (sample * (3 + Math.sqrt(5))) / 2;
+  table.set([SENTENCE_END_ROW, ALWAYS]);
+  return counts.map((count, row) => {
+    const chance = sample === 0 ? 1 : Math.min(1, Math.sqrt(threshold / count) + threshold / count);
+    table[2 * ids[row]] = row;
+    table[2 * ids[row] + 1] = chance * ALWAYS;
+    return chance * count;
+  });
+}

@@ -1,0 +1,211 @@
+import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { ByteReader } from "../dist/formats/byte-reader.js";
+import { readFloat32, writeFloat32 } from "../dist/formats/decimal.js";
+import { readVectorFile } from "../dist/formats/load.js";
+import { convert, Embedding, InputError, info, load, save, train } from "../dist/index.js";
+import { fixture, randomEmbedding, rowsOf, scratch, topicSentences } from "./support.js";
+
+const FORMATS = ["safetensors", "word2vec-text", "word2vec-binary", "glove"];
+const cases = JSON.parse(readFileSync(fixture("inputs/cases.json"))).filter(({ kind }) => kind === "vectors");
+const float32s = fc.float({ noNaN: true, noDefaultInfinity: true });
+
+async function readChunks(chunks) {
+  const stream = async function* () {
+    yield* chunks;
+  };
+  return (await readVectorFile(new ByteReader(stream(), "test"), { encoding: "utf-8" })).embedding;
+}
+
+describe("files from other tools", () => {
+  test.each(cases.filter(({ error }) => !error))("$file: $what", async ({ file, words, vectors, notice }) => {
+    const notices = [];
+    const embedding = await load(fixture(`inputs/${file}`), { onNotice: (message) => notices.push(message) });
+    expect(embedding.words).toEqual(words);
+    expect(rowsOf(embedding)).toEqual(vectors.map((vector) => vector.map(Math.fround)));
+    expect(notices).toEqual(notice ? [expect.stringContaining(notice)] : []);
+  });
+
+  const messages = {
+    "short.vec": /after 3 of the 5 rows/,
+    "cut.bin": /ends in row 3/,
+    "ragged.vec": /line 3.*2 numbers/,
+    "diverged.vec": /line 3.*"owl"/,
+    "huge-header.bin": /header/,
+    "web-page.vec": /HTML/,
+    "lfs-pointer.bin": /Git LFS pointer/,
+  };
+  test.each(cases.filter(({ error }) => error))("$file: $what", async ({ file }) => {
+    await expect(load(fixture(`inputs/${file}`))).rejects.toThrow(messages[file]);
+  });
+
+  test.each([
+    ["tabs", "a\t1\t2.5\nb\t3\t4\n"],
+    ["a tab after the word", "2 2\na\t1 2.5\nb\t3 4\n"],
+    ["aligned columns", "\n 2  2\n  a   1  2.5\n\n  b   3  4"],
+  ])("text with %s reads as a clean file does", async (_, text) => {
+    const embedding = await readChunks([Buffer.from(text)]);
+    expect([embedding.words, rowsOf(embedding)]).toEqual([
+      ["a", "b"],
+      [
+        [1, 2.5],
+        [3, 4],
+      ],
+    ]);
+  });
+
+  test.each([
+    ["", /is empty/],
+    ["2 2\ra 1 2.5\rb 3 4\r", /carriage returns/],
+    ["1 2\na 1 2\nb 3 4\n", /line 3.*only 1 row/],
+    ["2 2\na 1 2 3\nb 3 4 5\n", /3 numbers in each row.*header says 2/],
+    ["a 1 2\nb 0.5 4 5\nc 1 2\n", /line 2.*3 numbers in place of 2/],
+    ["2 2\na 1 2\nb 3,5 4\n", /line 3.*"3,5" is not a number/],
+    ["2 2\na 1 2\nb 3 1e39\n", /line 3.*infinity/],
+    ["just some words\n", /no known vector format/],
+  ])("%j is refused with its cause", async (text, message) => {
+    await expect(readChunks([Buffer.from(text)])).rejects.toThrow(message);
+  });
+
+  test("words whose bad bytes decode alike keep their own vectors", async () => {
+    const embedding = await readChunks([Buffer.from("2 1\na\xe7 1\na\xe8 2\n", "latin1")]);
+    expect(rowsOf(embedding)).toEqual([[1], [2]]);
+  });
+});
+
+describe.each(FORMATS)("%s", (format) => {
+  test("a round trip keeps every word and every bit", async () => {
+    const path = scratch().file("vectors");
+    const word = fc.string({ unit: fc.constantFrom(...'a1.#"\\\u00a0\u3000猫😀'), minLength: 1 });
+    const entries = fc.integer({ min: 2, max: 9 }).chain((dim) =>
+      fc.uniqueArray(fc.tuple(word, fc.array(float32s, { minLength: dim, maxLength: dim })), {
+        minLength: 1,
+        selector: ([key]) => key,
+      }),
+    );
+    await fc.assert(
+      fc.asyncProperty(entries, async (given) => {
+        await save(Embedding.from(given), path, { format });
+        const loaded = await load(path);
+        expect(loaded.words.map((key) => [key, [...loaded.vector(key)]])).toEqual(given);
+      }),
+    );
+  });
+
+  test("a large file reads the same in odd chunks and through gzip", async () => {
+    const path = scratch().file("vectors");
+    const embedding = randomEmbedding(12000, 101);
+    await save(embedding, path, { format });
+    const bytes = readFileSync(path);
+    const chunks = Array.from({ length: Math.ceil(bytes.length / 99991) }, (_, index) =>
+      bytes.subarray(index * 99991, (index + 1) * 99991),
+    );
+    const digest = ({ words, matrix }) =>
+      Buffer.concat([Buffer.from(words.join()), ...matrix.blocks.map((block) => Buffer.from(block.slice().buffer))]);
+    for (const source of [chunks, [gzipSync(bytes, { level: 1 })]])
+      expect(digest(await readChunks(source)).equals(digest(embedding))).toBe(true);
+    expect((await info(path)).format).toBe(format);
+  });
+
+  test("a cut or changed file gives a result or our own error", async () => {
+    const path = scratch().file("vectors");
+    await save(randomEmbedding(4, 3), path, { format });
+    for (const bytes of [readFileSync(path), gzipSync(readFileSync(path))]) {
+      for (let at = 0; at < bytes.length; at++) {
+        for (const broken of [
+          bytes.subarray(0, at),
+          ...[0, 0x39, 0xff].map((byte) => Buffer.from(bytes).fill(byte, at, at + 1)),
+        ]) {
+          const outcome = await readChunks([broken]).catch((error) => error);
+          expect(outcome instanceof Embedding || outcome instanceof InputError, String(outcome)).toBe(true);
+        }
+      }
+    }
+  });
+});
+
+describe("decimals", () => {
+  test("a float32 is written in the fewest digits that read back", () => {
+    const everyday = fc
+      .integer({ min: -1e9, max: 1e9 })
+      .chain((digits) => fc.integer({ min: 0, max: 12 }).map((places) => Math.fround(digits / 10 ** places)));
+    fc.assert(
+      fc.property(fc.oneof(float32s, everyday), (value) => {
+        const bytes = Buffer.alloc(20);
+        const text = bytes.toString("latin1", 0, writeFloat32(value, bytes, 0));
+        expect(Math.fround(Number(text))).toBe(value);
+        const digits = text.replace(/e.*|\D/g, "").replace(/^0+|0+$/g, "").length;
+        if (digits > 1) expect(Math.fround(Number(value.toPrecision(digits - 1)))).not.toBe(value);
+      }),
+      { numRuns: 5000 },
+    );
+  });
+
+  test("reading agrees with Number", () => {
+    fc.assert(
+      fc.property(fc.stringMatching(/^[-+]?(\d{1,20}\.?\d{0,20}|\.\d{1,20})([eE][-+]?\d{1,2})?$/), (text) => {
+        const target = new Float32Array(1);
+        expect(readFloat32(Buffer.from(`${text} `), 0, target, 0)).toBe(text.length);
+        expect(target[0]).toBe(Math.fround(Number(text)));
+      }),
+      { numRuns: 2000 },
+    );
+  });
+});
+
+describe("the native file", () => {
+  test("keeps counts, and words that no other format can", async () => {
+    const { file } = scratch();
+    const embedding = await train(
+      topicSentences(50).map((tokens) => [...tokens, "new york", "a\nb"]),
+      { dim: 3 },
+    );
+    await save(embedding, file("kept.safetensors"));
+    const loaded = await load(file("kept.safetensors"));
+    expect([loaded.words, loaded.count("new york")]).toEqual([embedding.words, 50]);
+    await expect(save(embedding, file("refused.vec"))).rejects.toThrow(/"new york".*\.safetensors/);
+  });
+
+  test("of version 1 opens", async () => {
+    const embedding = await load(fixture("version-1.safetensors"));
+    expect([embedding.words, rowsOf(embedding), embedding.count("猫")]).toEqual([
+      ["fox", "猫"],
+      [
+        [1, 2, 3],
+        [-7, 0.5, 9],
+      ],
+      4,
+    ]);
+  });
+
+  test("of a later version is refused", async () => {
+    const later = Buffer.from(
+      readFileSync(fixture("version-1.safetensors"), "latin1").replace('"version":"1"', '"version":"9"'),
+      "latin1",
+    );
+    await expect(readChunks([later])).rejects.toThrow(/version 9.*Update/);
+  });
+});
+
+describe("saving", () => {
+  test("a failure or an abort leaves the old file and nothing else", async () => {
+    const { folder, file } = scratch();
+    const path = file("old.vec", "old");
+    await expect(save(Embedding.from([["a b", [1]]]), path)).rejects.toThrow(InputError);
+    await expect(save(randomEmbedding(20000, 100), path, { signal: AbortSignal.timeout(5) })).rejects.toThrow(
+      /timeout/,
+    );
+    expect([readdirSync(folder), readFileSync(path, "utf8")]).toEqual([["old.vec"], "old"]);
+  });
+
+  test("a private file stays private, and a link is followed", async () => {
+    const { file } = scratch();
+    chmodSync(file("private.bin", "old"), 0o600);
+    symlinkSync(file("private.bin"), file("link.bin"));
+    await convert(fixture("inputs/no-header.txt"), file("link.bin"));
+    expect(readFileSync(file("private.bin"))).toEqual(readFileSync(fixture("inputs/row-newline.bin")));
+    expect(statSync(file("private.bin")).mode & 0o777).toBe(0o600);
+  });
+});

@@ -1,0 +1,247 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { openLane, Trainer } from "../dist/compute/trainer.js";
+import { writeHuffmanTree } from "../dist/train/huffman.js";
+import { writeIdTable, writeNoiseTable } from "../dist/train/sampling.js";
+import { dot, gaussians, uniform } from "./support.js";
+
+const COUNTS = Float64Array.of(40, 21, 13, 8, 5, 3, 2);
+const WORDS = COUNTS.length;
+const NOISE_WORD = 6;
+const MODES = [false, true].flatMap((cbow) => [false, true].map((hierarchical) => ({ cbow, hierarchical })));
+
+function pathOf(links, word) {
+  const path = [];
+  for (let link = links[word]; link !== 0xffffffff; link = links[WORDS + (link >> 1)]) path.push([link >> 1, link & 1]);
+  return path;
+}
+
+/** Random tables, a window of 1 and a single noise word, so that nothing in a step is left to chance. */
+function setUp({ cbow, hierarchical }, dim, negatives, lanes = 1) {
+  const shape = {
+    cbow,
+    hierarchical,
+    dim,
+    window: 1,
+    negatives,
+    wordCount: WORDS,
+    lastId: WORDS,
+    spanLength: 64,
+    lanes,
+  };
+  const trainer = new Trainer(shape);
+  writeIdTable({ counts: COUNTS, ids: Uint32Array.from(COUNTS.keys(), (row) => row + 1) }, 0, trainer.idTable);
+  if (hierarchical) writeHuffmanTree(COUNTS, trainer.lossTable);
+  else for (let word = 0; word < WORDS; word++) trainer.lossTable[2 * word + 1] = NOISE_WORD;
+  const random = uniform(dim);
+  const stride = trainer.inputTable.length / WORDS;
+  const views = (table) => Array.from(COUNTS.keys(), (row) => table.subarray(row * stride, row * stride + dim));
+  const tables = { input: views(trainer.inputTable), output: views(trainer.outputTable) };
+  for (const row of [...tables.input, ...tables.output])
+    row.set(gaussians(dim, random).map((value) => value / dim ** 0.25));
+  const copy = () => ({ input: tables.input.map((row) => [...row]), output: tables.output.map((row) => [...row]) });
+  const run = (sentence, rate, lane = 0) => {
+    const { kernel, ids } = openLane(trainer.lanes[lane]);
+    kernel.startJob(1, 0);
+    ids.set(sentence.map((word) => word + 1));
+    kernel.trainSpan(ids.byteOffset, sentence.length, rate);
+    return kernel;
+  };
+  const answersFor = (word) =>
+    hierarchical ? pathOf(trainer.lossTable, word) : [[word, 1], ...Array(negatives).fill([NOISE_WORD, 0])];
+  /** Each step's input rows, and its output rows with their labels. */
+  const steps = (sentence) =>
+    sentence.flatMap((centre, at) => {
+      const context = [sentence[at - 1], sentence[at + 1]].filter((word) => word !== undefined);
+      if (cbow) return [{ inputs: context, answers: answersFor(centre) }];
+      if (hierarchical) return context.map((word) => ({ inputs: [word], answers: answersFor(centre) }));
+      return [{ inputs: [centre], answers: context.flatMap(answersFor) }];
+    });
+  return { trainer, copy, run, steps };
+}
+
+const sigmoid = (score) => 1 / (1 + Math.exp(-score));
+const meanOf = (rows) => rows[0].map((_, i) => rows.reduce((sum, row) => sum + row[i], 0) / rows.length);
+
+function lossOf({ input, output }, { inputs, answers }) {
+  const hidden = meanOf(inputs.map((word) => input[word]));
+  return answers.reduce((sum, [row, label]) => sum - Math.log(sigmoid((label ? 1 : -1) * dot(hidden, output[row]))), 0);
+}
+
+/** word2vec's step, in which each input row gets the whole gradient of the mean. */
+function scalarStep({ input, output }, { inputs, answers }, rate) {
+  const hidden = meanOf(inputs.map((word) => input[word]));
+  const gains = answers.map(([row, label]) => rate * (label - sigmoid(dot(hidden, output[row]))));
+  for (const [index, [row]] of answers.entries()) {
+    for (let i = 0; i < hidden.length; i++) {
+      for (const word of inputs) input[word][i] += gains[index] * output[row][i];
+      output[row][i] += gains[index] * hidden[i];
+    }
+  }
+}
+
+function expectClose(actual, expected, tolerance) {
+  const [a, b] = [actual, expected].map(({ input, output }) => [input, output].flat(2));
+  expect(Math.max(...a.map((value, index) => Math.abs(value - b[index])))).toBeLessThan(tolerance);
+}
+
+describe.each(MODES)("cbow $cbow, hierarchical $hierarchical", (mode) => {
+  test("the kernel's steps and loss equal a scalar oracle's at any dimension", () => {
+    const sentences = fc.array(fc.integer({ min: 0, max: WORDS - 2 }), { minLength: 2, maxLength: 12 });
+    fc.assert(
+      fc.property(
+        fc.integer({ min: 1, max: 70 }),
+        fc.integer({ min: 1, max: 9 }),
+        sentences,
+        (dim, negatives, sentence) => {
+          const { copy, run, steps } = setUp(mode, dim, negatives);
+          const expected = copy();
+          let loss = 0;
+          for (const step of steps(sentence)) {
+            loss += lossOf(expected, step);
+            scalarStep(expected, step, 0.01);
+          }
+          expect(run(sentence, 0.01).loss.value / loss).toBeCloseTo(1, 2);
+          expectClose(copy(), expected, 3e-3);
+        },
+      ),
+    );
+  });
+
+  test("steps follow the finite differences of the loss", () => {
+    const { copy, run, steps } = setUp(mode, 9, 5);
+    // With two words each mean has one row, so word2vec's step is the true gradient.
+    const sentence = [4, 1];
+    const tables = copy();
+    const slope = (row, i) => {
+      const lossAt = (change) => {
+        row[i] += change;
+        const loss = steps(sentence).reduce((sum, step) => sum + lossOf(tables, step), 0);
+        row[i] -= change;
+        return loss;
+      };
+      return (lossAt(1e-5) - lossAt(-1e-5)) / 2e-5;
+    };
+    const rate = 1e-3;
+    const descended = (rows) => rows.map((row) => row.map((value, i) => value - rate * slope(row, i)));
+    const expected = { input: descended(tables.input), output: descended(tables.output) };
+    run(sentence, rate);
+    expectClose(copy(), expected, 0.03 * rate);
+  });
+
+  test("the changes of two threads to their own copies add up in the shared rows", () => {
+    const { trainer, copy, run, steps } = setUp(mode, 10, 3, 2);
+    trainer.inputTraffic.fill(1);
+    trainer.outputTraffic.fill(1);
+    trainer.copyHotRows(WORDS, 10);
+    const start = copy();
+    const sentences = [
+      [0, 1, 2],
+      [2, 0, 3, 1],
+    ];
+    const alone = sentences.map((sentence) => {
+      const tables = copy();
+      for (const step of steps(sentence)) scalarStep(tables, step, 0.01);
+      return tables;
+    });
+    const kernels = sentences.map((sentence, lane) => run(sentence, 0.01, lane));
+    expect(copy()).toEqual(start);
+    for (const kernel of kernels) kernel.exchangeHotRows(Infinity, 0.01);
+    const added = (table) =>
+      start[table].map((row, r) => row.map((value, i) => alone[0][table][r][i] + alone[1][table][r][i] - value));
+    expectClose(copy(), { input: added("input"), output: added("output") }, 1e-3);
+  });
+});
+
+test("each prediction carries the weight of all its negatives, however wide the window", () => {
+  for (const [window, negatives] of [
+    [5, 5],
+    [40, 3],
+    [12, 1000],
+  ]) {
+    const shape = {
+      cbow: false,
+      hierarchical: false,
+      dim: 4,
+      window,
+      negatives,
+      wordCount: 1,
+      lastId: 1,
+      spanLength: 4096,
+      lanes: 1,
+    };
+    const trainer = new Trainer(shape);
+    writeIdTable({ counts: Float64Array.of(1), ids: Uint32Array.of(1) }, 0, trainer.idTable);
+    const { kernel, ids } = openLane(trainer.lanes[0]);
+    kernel.startJob(3, 0);
+    kernel.trainSpan(ids.fill(1).byteOffset, ids.length, 0.01);
+    // Zero tables score 0, so each decision costs ln 2; and a dynamic window holds window + 1 words on average.
+    expect(kernel.loss.value / kernel.predictions.value / Math.LN2 / (1 + negatives)).toBeCloseTo(1, 3);
+    expect(kernel.predictions.value / ids.length / (window + 1)).toBeCloseTo(1, 1);
+  }
+});
+
+const fallingCounts = fc
+  .array(fc.integer({ min: 1, max: 1000 }), { minLength: 2, maxLength: 40 })
+  .map((counts) => Float64Array.from(counts).sort().reverse());
+
+test("the Huffman tree is a prefix code of the least possible cost", () => {
+  fc.assert(
+    fc.property(fallingCounts, (counts) => {
+      const links = new Uint32Array(2 * counts.length);
+      writeHuffmanTree(counts, links);
+      const code = (link) => (link === 0xffffffff ? "" : code(links[counts.length + (link >> 1)]) + (link & 1));
+      const codes = Array.from(counts.keys(), (word) => code(links[word]));
+      expect(codes.filter((a) => codes.filter((b) => b.startsWith(a)).length > 1)).toEqual([]);
+      let least = 0;
+      for (const queue = [...counts]; queue.length > 1; least += queue.at(-1)) {
+        queue.sort((a, b) => b - a).push(queue.pop() + queue.pop());
+      }
+      expect(codes.reduce((cost, { length }, word) => cost + length * counts[word], 0)).toBe(least);
+    }),
+  );
+});
+
+test("the alias table draws words in proportion to count^0.75", () => {
+  fc.assert(
+    fc.property(fallingCounts, (counts) => {
+      const table = new Uint32Array(2 * counts.length);
+      writeNoiseTable(counts, table);
+      const chances = new Float64Array(counts.length);
+      for (const column of counts.keys()) {
+        chances[column] += table[2 * column] / 2 ** 32 / counts.length;
+        chances[table[2 * column + 1]] += (1 - table[2 * column] / 2 ** 32) / counts.length;
+      }
+      const total = counts.reduce((sum, count) => sum + count ** 0.75, 0);
+      for (const [word, count] of counts.entries()) expect(chances[word]).toBeCloseTo(count ** 0.75 / total, 7);
+    }),
+  );
+});
+
+test("subsampling keeps a word with word2vec's chance", () => {
+  const shape = {
+    cbow: true,
+    hierarchical: false,
+    dim: 4,
+    window: 1,
+    negatives: 1,
+    wordCount: 2,
+    lastId: 2,
+    spanLength: 1e5,
+    lanes: 1,
+  };
+  const trainer = new Trainer(shape);
+  writeIdTable({ counts: Float64Array.of(900, 100), ids: Uint32Array.of(2, 1) }, 0.01, trainer.idTable);
+  for (const [id, frequency] of [
+    [2, 0.9],
+    [1, 0.1],
+  ]) {
+    const { kernel, ids } = openLane(trainer.lanes[0]);
+    kernel.startJob(1, id);
+    kernel.trainSpan(ids.fill(id).byteOffset, ids.length, 0.01);
+    expect(kernel.predictions.value / ids.length).toBeCloseTo(
+      ((Math.sqrt(frequency / 0.01) + 1) * 0.01) / frequency,
+      2,
+    );
+  }
+});

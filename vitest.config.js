@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.js"],
+    setupFiles: ["test/setup.js"],
+    testTimeout: 60_000,
+    // Tests run the built package as Node loads it, since workers cannot use Vitest's own loader.
+    server: { deps: { external: [/\/dist\//] } },
+  },
+});
