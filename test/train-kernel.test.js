@@ -133,7 +133,7 @@ describe.each(MODES)("cbow $cbow, hierarchical $hierarchical", (mode) => {
     const { trainer, copy, run, steps } = setUp(mode, 10, 3, 2);
     trainer.inputTraffic.fill(1);
     trainer.outputTraffic.fill(1);
-    trainer.copyHotRows(WORDS, 10);
+    trainer.copyHotRows(WORDS);
     const start = copy();
     const sentences = [
       [0, 1, 2],

@@ -37,9 +37,9 @@ describe.each(MODES)("$model with $loss", (mode) => {
 
   test("stays stable with a wide window and no subsampling", async () => {
     const long = topicSentences(200, { length: 200 });
-    expect(topicPurity(await train(long, { ...mode, dim: 20, window: 50, negative: 20, sample: 0 }))).toBeGreaterThan(
-      0.9,
-    );
+    expect(
+      topicPurity(await train(long, { ...mode, dim: 20, window: 50, negative: 20, sample: 0, lr: 0.025 })),
+    ).toBeGreaterThan(0.9);
   });
 
   test.each([5, 1e30])("stops with an error that names --lr at a rate of %d", async (lr) => {

@@ -8,7 +8,6 @@ export let wordCount: u32 = 0;
 export let rowBytes: usize = 0;
 export let threads: u32 = 0;
 export let hotCount: u32 = 0;
-export let unseenBudget: f32 = 0;
 export let poolSize: u32 = 0;
 
 // Shared by all threads.

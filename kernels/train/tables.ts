@@ -11,8 +11,10 @@ import {
   outputTraffic,
   rowBytes,
   threads,
-  unseenBudget,
 } from "./settings";
+
+/** The most that the rates of a row's unexchanged decisions may add up to, over all threads. */
+const UNSEEN_BUDGET: f32 = 2;
 
 export function inputRow(word: u32): usize {
   return select<usize>(hotInputs, inputTable, word < hotCount) + word * rowBytes;
@@ -52,7 +54,7 @@ function exchangeRow(shared: usize, copy: usize, share: f32): void {
  */
 function exchangeTable(table: usize, copies: usize, traffic: usize, spans: f32, rate: f32): void {
   for (let row: u32 = 0; row < hotCount; row++) {
-    const used = (load<f32>(traffic + (row << 2)) * rate * f32(threads)) / unseenBudget;
+    const used = (load<f32>(traffic + (row << 2)) * rate * f32(threads)) / UNSEEN_BUDGET;
     if (used * spans < 0.5) return;
     exchangeRow(table + row * rowBytes, copies + row * rowBytes, f32(1) / min<f32>(f32(threads), max<f32>(1, used)));
   }

@@ -111,13 +111,10 @@ export class Trainer {
     kernel.randomizeRows(this.inputTable.byteOffset, wordCount, dim, 1 / dim);
   }
 
-  /**
-   * Gives each thread its copy of the first `hotCount` rows. The last step before training.
-   * `unseenBudget` is the most that the rates of a row's unexchanged decisions may add up to, over all threads.
-   */
-  copyHotRows(hotCount: number, unseenBudget: number): void {
+  /** Gives each thread its copy of the first `hotCount` rows. The last step before training. */
+  copyHotRows(hotCount: number): void {
     for (const lane of this.lanes) {
-      Object.assign(lane.variables, { hotCount, unseenBudget });
+      lane.variables.hotCount = hotCount;
       openLane(lane).kernel.exchangeHotRows(Infinity, 1);
     }
   }

@@ -59,6 +59,5 @@ function shareHotRows(trainer: Trainer, lanes: number, allRates: number): void {
   const { inputTraffic, outputTraffic } = trainer;
   const canSpareRate = (row: number) =>
     (Math.min(inputTraffic[row], outputTraffic[row]) * allRates) / lanes > AMPLE_TRAINING;
-  if (lanes <= 2) trainer.copyHotRows(Math.min(inputTraffic.length, +(process.env.HOT ?? 1e9)), +(process.env.B ?? 10));
-  else trainer.copyHotRows([...inputTraffic.keys()].filter(canSpareRate).length, 1);
+  trainer.copyHotRows(lanes <= 2 ? inputTraffic.length : [...inputTraffic.keys()].filter(canSpareRate).length);
 }
