@@ -93,6 +93,11 @@ describe("similarity", () => {
     await expect(evaluate(embedding, { similarity })).rejects.toThrow(/line 6/);
   });
 
+  test("does not take a faulty first pair for a header", async () => {
+    const similarity = scratch().file("pairs", `man\tapple\tn/a\n${table((row) => row.join("\t"))}`);
+    await expect(evaluate(embedding, { similarity })).rejects.toThrow(/line 1.*neither a header nor/);
+  });
+
   test("gives tied values their mean rank", () => {
     // Ranks 1, 2.5, 2.5, 4 against 1, 2, 3, 4.
     expect(spearman([1, 5, 5, 9], [1, 2, 3, 4])).toBeCloseTo(4.5 / Math.sqrt(4.5 * 5), 12);

@@ -42,8 +42,14 @@ export async function readScoredPairs(path: string, settings: EvaluateSettings):
     ({ cells }) => cells.length >= 3 && !Number.isNaN(cellNumber(cells[numeric.at(-1) ?? -1])),
   );
   if (start < 0) throw new InputError(`${path} has no rows of two words and a score.`);
-  const above = rows[start - 1]?.cells ?? [];
-  const headings = above.length >= 3 ? above : [];
+  const above = rows[start - 1] ?? { line: 0, cells: [] };
+  const namesColumns = above.cells.some((cell) => WORD_HEADING.test(cell) || SCORE_HEADING.test(cell));
+  const headsSeveralNumbers = numeric.length > 1 && above.cells.length === rows[start].cells.length;
+  if (above.cells.length > 1 && !namesColumns && !headsSeveralNumbers) {
+    const advice = 'Mend it, or head the columns "word1", "word2" and "score".';
+    throw lineError(path, above.line, `${quoted(above.cells.join(" "))} is neither a header nor a scored pair. ${advice}`);
+  }
+  const headings = above.cells.length >= 3 ? above.cells : [];
   const columns = [...rows[start].cells.keys()];
   const headed = columns.filter((column) => WORD_HEADING.test(headings[column] ?? ""));
   const wordColumns = (headed.length >= 2 ? headed : columns.filter((column) => !numeric.includes(column))).slice(0, 2);

@@ -21,7 +21,7 @@ export function lineError(path: string, line: number, cause: string): InputError
   return new InputError(`${sourceName(path)}, line ${grouped(line)}: ${cause}`);
 }
 
-/** A whole text file, with every line end as a line feed. */
+/** A whole text file, with every line end as a line feed and no-break spaces as plain ones. */
 export async function readWholeText(path: string, options: TextFileOptions): Promise<string> {
   let text = "";
   for await (const piece of readText(path, options)) {
@@ -29,7 +29,7 @@ export async function readWholeText(path: string, options: TextFileOptions): Pro
     if (text.length > MAX_LENGTH)
       throw new InputError(`${sourceName(path)} is over the limit of ${grouped(MAX_LENGTH)} characters for a table.`);
   }
-  return text.replace(/\r\n?/g, "\n");
+  return text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
 }
 
 /** The delimiter that splits most lines into `columns` cells or more. A title or a comment cannot sway it. */
@@ -72,8 +72,7 @@ export async function readTable(path: string, columns: number, options: TextFile
 }
 
 /** The number in a cell, with a point or a comma before its fraction. NaN if it holds none. */
-export function cellNumber(cell: string | undefined): number {
-  return cell && /^[-+−]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i.test(cell)
-    ? Number(cell.replace(",", ".").replace("−", "-"))
-    : NaN;
+export function cellNumber(cell = ""): number {
+  const plain = cell.normalize("NFKC").replace(",", ".").replace("−", "-");
+  return /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(plain) ? Number(plain) : NaN;
 }
