@@ -15,6 +15,7 @@ const builds = {
   "algebra.fused": ["algebra", FUSED],
   train: ["train/index", SHARED_MEMORY],
   "train.fused": ["train/index", `${SHARED_MEMORY} ${FUSED}`],
+  graph: ["graph/index", SHARED_MEMORY],
 };
 
 rmSync("dist", { recursive: true, force: true });

@@ -1,6 +1,6 @@
 export { type ExpandOptions, type Expansion, expand } from "./align/expand.js";
 export { Embedding, type Neighbor } from "./embedding/embedding.js";
-export type { QueryOptions } from "./embedding/options.js";
+export type { QueryOptions, Space } from "./embedding/options.js";
 export { UnknownWordError } from "./embedding/vocabulary.js";
 export { InputError, OptionError } from "./errors.js";
 export { type Evaluation, evaluate } from "./evaluate/evaluate.js";
@@ -8,6 +8,9 @@ export type { EvaluateOptions } from "./evaluate/options.js";
 export { type FileInfo, info, load } from "./formats/load.js";
 export type { LoadOptions, SaveOptions } from "./formats/options.js";
 export { convert, save } from "./formats/save.js";
+export { type HierarchyResult, hierarchy } from "./hierarchy/hierarchy.js";
+export type { HierarchyOptions } from "./hierarchy/options.js";
+export type { Edges } from "./hierarchy/read-edges.js";
 export type { Corpus } from "./text/corpus.js";
 export type { EpochReport, TrainOptions, TrainProgress } from "./train/options.js";
 export { train } from "./train/train.js";

@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ByteReader } from "../dist/formats/byte-reader.js";
-import { readFloat32, writeFloat32 } from "../dist/formats/decimal.js";
+import { readDecimal, writeFloat32 } from "../dist/formats/decimal.js";
 import { readVectorFile } from "../dist/formats/load.js";
 import { convert, Embedding, InputError, info, load, save, train } from "../dist/index.js";
 import { fixture, randomEmbedding, rowsOf, scratch, topicSentences } from "./support.js";
@@ -147,7 +147,7 @@ describe("decimals", () => {
     fc.assert(
       fc.property(fc.stringMatching(/^[-+]?(\d{1,20}\.?\d{0,20}|\.\d{1,20})([eE][-+]?\d{1,2})?$/), (text) => {
         const target = new Float32Array(1);
-        expect(readFloat32(Buffer.from(`${text} `), 0, target, 0)).toBe(text.length);
+        expect(readDecimal(Buffer.from(`${text} `), 0, target, 0)).toBe(text.length);
         expect(target[0]).toBe(Math.fround(Number(text)));
       }),
       { numRuns: 2000 },

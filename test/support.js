@@ -69,3 +69,51 @@ export function topicPurity(embedding) {
   );
   return hits.filter(Boolean).length / hits.length;
 }
+
+/** The textbook formula. */
+export function ballDistance(u, v) {
+  const apart = u.reduce((sum, value, i) => sum + (value - v[i]) ** 2, 0);
+  return Math.acosh(1 + (2 * apart) / ((1 - dot(u, u)) * (1 - dot(v, v))));
+}
+
+/** Child-parent pairs of a random tree, in which a share of the nodes has a second parent. */
+export function randomDag(size, secondParents = 0, seed = 1) {
+  const random = uniform(seed);
+  return Array.from({ length: size - 1 }, (_, index) =>
+    Array.from({ length: random() < secondParents ? 2 : 1 }, () => [
+      `n${index + 1}`,
+      `n${Math.floor(random() * (index + 1))}`,
+    ]),
+  ).flat();
+}
+
+export function ancestorsByWalking(edges) {
+  const parents = new Map(edges.flat().map((name) => [name, []]));
+  for (const [child, parent] of edges) parents.get(child).push(parent);
+  const above = (name) => {
+    const found = new Set(parents.get(name));
+    for (const ancestor of found) for (const next of parents.get(ancestor)) found.add(next);
+    return found;
+  };
+  return new Map([...parents.keys()].map((name) => [name, above(name)]));
+}
+
+/** Nickel and Kiela's scores, by comparing all pairs. */
+export function plainRanks(embedding, edges, distance = ballDistance) {
+  const points = new Map(embedding.words.map((word) => [word, [...embedding.vector(word)]]));
+  const ranks = [];
+  const precisions = [];
+  for (const [name, ancestors] of ancestorsByWalking(edges)) {
+    const from = (other) => distance(points.get(name), points.get(other));
+    const negatives = embedding.words.filter((other) => other !== name && !ancestors.has(other)).map(from);
+    const nearer = [...ancestors]
+      .map(from)
+      .sort((a, b) => a - b)
+      .map((limit) => negatives.filter((other) => other <= limit).length);
+    ranks.push(...nearer.map((count) => count + 1));
+    if (nearer.length > 0) precisions.push(mean(nearer.map((count, index) => (index + 1) / (index + 1 + count))));
+  }
+  return { meanRank: mean(ranks), map: mean(precisions) };
+}
+
+const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;

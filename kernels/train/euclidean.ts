@@ -157,7 +157,7 @@ function updateRows(h: usize, answersEnd: usize, inputsEnd: usize): void {
 }
 
 /** Trains the listed input rows and answers on each other. Neither list may be empty. */
-export function descend(inputCount: u32, answerCount: u32, rate: f32): void {
+export function descendEuclidean(inputCount: u32, answerCount: u32, rate: f32): void {
   const h = averageInputs(inputCount);
   scoreAnswers(h, answerCount);
   scoresToSteps(answerCount, rate);

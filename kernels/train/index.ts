@@ -1,10 +1,11 @@
-// The training loop. A model decides which rows go in, and a loss decides which rows answer.
+// The training loop. A model decides which rows go in, a loss decides which rows answer, and a space how they move.
 import { randomBelow, randomBits, randomUnit, seedRandom } from "../random";
 import { answerAt, setAnswer } from "./answers";
-import { descend } from "./euclidean";
+import { descendEuclidean } from "./euclidean";
 import { listPath, touchPath } from "./hierarchical";
+import { descendHyperbolic } from "./hyperbolic";
 import { addNoise, fillNoise, refreshNoise } from "./noise";
-import { cbow, hierarchical, idTable, inputs, negatives, rowBytes, window } from "./settings";
+import { cbow, hierarchical, idTable, inputs, negatives, rowBytes, steepness, window } from "./settings";
 import { inputRow, outputRow, touch } from "./tables";
 
 export { decisions, loss } from "./logistic";
@@ -17,6 +18,11 @@ const LOOKAHEAD_BYTES: usize = 64;
 
 /** How many words have been predicted. */
 export let predictions: u32 = 0;
+
+function descend(inputCount: u32, answerCount: u32, rate: f32): void {
+  if (steepness > 0) descendHyperbolic(answerCount, rate);
+  else descendEuclidean(inputCount, answerCount, rate);
+}
 
 /** Lists the answers for one word, and returns how many there are. */
 function listAnswers(word: u32): u32 {

@@ -31,6 +31,17 @@ function logOnePlus(x: v128): v128 {
   return f32x4.mul(z, multiplyAdd(square, series, f32x4.splat(2)));
 }
 
+/** ln x for x ≥ 1, from its exponent and its mantissa. */
+export function logarithm(x: v128): v128 {
+  const exponent = f32x4.convert_i32x4_s(i32x4.sub(i32x4.shr_u(x, 23), i32x4.splat(127)));
+  const mantissa = v128.or(v128.and(x, i32x4.splat(0x7fffff)), f32x4.splat(1));
+  return multiplyAdd(
+    exponent,
+    f32x4.splat(f32(Math.LN2)),
+    inline.always(logOnePlus(f32x4.sub(mantissa, f32x4.splat(1)))),
+  );
+}
+
 function sumLanes(lanes: v128): f64 {
   const halves = f32x4.add(lanes, f64x2.shuffle(lanes, lanes, 1, 0));
   return f64(f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1));

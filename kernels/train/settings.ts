@@ -2,6 +2,7 @@
 
 export let cbow: bool = false;
 export let hierarchical: bool = false;
+export let steepness: f32 = 0;
 export let window: u32 = 0;
 export let negatives: u32 = 0;
 export let wordCount: u32 = 0;

@@ -35,6 +35,8 @@ export async function expand(
   // Loaded here so that programs which never expand do not pay for the algebra library.
   const { fitWhitened } = await import("./whitened.js");
   const donorList = [donors].flat();
+  if ([base, ...donorList].some(({ space }) => space !== "euclidean"))
+    throw new InputError("Only Euclidean embeddings can be expanded or be donors.");
   const reports: DonorReport[] = [];
   let embedding = base;
   for (const [index, donor] of donorList.entries()) {

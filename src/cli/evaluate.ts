@@ -6,7 +6,7 @@ import { type LoadOptions, loadOptions } from "../formats/options.js";
 import { pickOptions } from "../options.js";
 import { grouped } from "../wording.js";
 import { type CommonFlags, defineCommand } from "./command.js";
-import { columns, printable, printResult } from "./print.js";
+import { columns, noticePrinter, printable, printResult, rankLine } from "./print.js";
 
 function scoreRow(
   name: string,
@@ -21,22 +21,32 @@ function scoreRow(
   ];
 }
 
-function describe({ vectors, analogies, similarity }: Evaluation & { vectors: string }): string {
+function describe({
+  vectors,
+  analogies,
+  similarity,
+  entailment,
+  reconstruction,
+}: Evaluation & { vectors: string }): string {
   const rows = [[vectors, "score", "covered", "share"]];
   const addTally = (name: string, tally: AnalogyTally) => rows.push(scoreRow(name, tally.accuracy, tally));
   if (analogies) addTally("analogies, accuracy", analogies);
   for (const section of analogies?.sections ?? []) addTally(`  ${printable(section.name)}`, section);
-  if (similarity) {
-    rows.push(scoreRow("similarity, Spearman", similarity.spearman, similarity));
-    rows.push(scoreRow("similarity, Pearson", similarity.pearson, similarity));
+  for (const [name, score] of Object.entries({ similarity, entailment })) {
+    if (score)
+      rows.push(
+        scoreRow(`${name}, Spearman`, score.spearman, score),
+        scoreRow(`${name}, Pearson`, score.pearson, score),
+      );
   }
-  return columns(rows);
+  const table = rows.length > 1 ? columns(rows) : vectors;
+  return reconstruction ? `${table}\n${rankLine("Reconstruction", reconstruction)}` : table;
 }
 
 async function run(paths: string[], flags: EvaluateOptions & LoadOptions & CommonFlags): Promise<void> {
   const { loadVectors } = await import("./files.js");
   const { prepareEvaluation } = await import("../evaluate/evaluate.js");
-  const score = await prepareEvaluation(pickOptions(evaluateOptions, flags));
+  const score = await prepareEvaluation({ ...pickOptions(evaluateOptions, flags), onNotice: noticePrinter(flags) });
   const results: (Evaluation & { vectors: string })[] = [];
   // --encoding is for the test sets here: they come from spreadsheets, and vector files from programs.
   for (const vectors of paths)
@@ -45,6 +55,6 @@ async function run(paths: string[], flags: EvaluateOptions & LoadOptions & Commo
 }
 
 export function addEvaluate(program: Command): void {
-  const summary = "score embeddings on analogies and word similarity";
+  const summary = "score embeddings on analogies, word similarity, entailment or a hierarchy";
   defineCommand(program, "evaluate <vectors...>", summary, { ...loadOptions, ...evaluateOptions }).action(run);
 }

@@ -26,8 +26,9 @@ export async function prepareOutput(path: string, flags: SaveOptions & CommonFla
   if (existing && (await Promise.all(sources.map(identity))).includes(existing)) {
     throw new OptionError(`${path} is also the input, which would be lost. Give the output another name.`);
   }
-  return async (embedding: Embedding) => {
+  const write = async (embedding: Embedding) => {
     await cleanlyInterruptible((signal) => save(embedding, path, { format, signal }));
     noticePrinter(flags)(`Wrote ${path}: ${counted(embedding.size, "word")}, ${counted(embedding.dim, "dimension")}.`);
   };
+  return Object.assign(write, { format });
 }

@@ -6,8 +6,10 @@ import { addConvert } from "./convert.js";
 import { addEvaluate } from "./evaluate.js";
 import { reportFailure } from "./exit.js";
 import { addExpand } from "./expand.js";
+import { addHierarchy } from "./hierarchy.js";
 import { addInfo } from "./info.js";
-import { addSimilar } from "./similar.js";
+import { addMeasures } from "./measures.js";
+import { addNeighbors } from "./neighbors.js";
 import { addTrain } from "./train.js";
 
 // `umekomi … | head` closes the pipe on purpose.
@@ -20,7 +22,18 @@ process.stderr.on("error", () => {});
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 const program = new Command("umekomi").description(description).version(version).exitOverride();
 // Each command loads the library only when it runs, so that --help answers at once.
-for (const add of [addTrain, addExpand, addSimilar, addAnalogy, addEvaluate, addConvert, addInfo]) add(program);
+for (const add of [
+  addTrain,
+  addHierarchy,
+  addExpand,
+  addNeighbors,
+  addAnalogy,
+  addMeasures,
+  addEvaluate,
+  addConvert,
+  addInfo,
+])
+  add(program);
 
 await program.parseAsync().catch((error) => {
   reportFailure(error);

@@ -1,4 +1,6 @@
 import type { Neighbor } from "../embedding/embedding.js";
+import type { RankScore } from "../hierarchy/ranking.js";
+import { counted } from "../wording.js";
 import type { CommonFlags } from "./command.js";
 
 export function printJson(value: unknown): void {
@@ -23,6 +25,11 @@ export function printable(word: string): string {
 /** The score comes first, so that columns line up in any script. */
 export function neighborLines(neighbors: readonly Neighbor[]): string {
   return neighbors.map(({ word, score }) => `${score.toFixed(4).padStart(8)}  ${printable(word)}`).join("\n");
+}
+
+export function rankLine(name: string, { meanRank, map, edges, nodes, sampled }: RankScore): string {
+  const basis = `${counted(edges, "edge")} of ${sampled ? "a random " : ""}${counted(nodes, "node")}`;
+  return `${name}: mean rank ${meanRank.toFixed(3)}, MAP ${map.toFixed(4)}, over ${basis}.`;
 }
 
 /** Rows with the first column set to the left and the others to the right. */

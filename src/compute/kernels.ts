@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 
 export const PAGE_BYTES = 65536;
 
-type KernelName = "words" | "algebra" | "train";
+type KernelName = "words" | "algebra" | "train" | "graph";
 
 const compiled = new Map<KernelName, WebAssembly.Module>();
 
@@ -12,7 +12,7 @@ function readKernel(file: string): Uint8Array<ArrayBuffer> {
 
 function compile(name: KernelName): WebAssembly.Module {
   // Fused multiply-add needs relaxed SIMD, which came with Node 22.
-  const fused = name !== "words" && readKernel(`${name}.fused`);
+  const fused = (name === "algebra" || name === "train") && readKernel(`${name}.fused`);
   return new WebAssembly.Module(fused && WebAssembly.validate(fused) ? fused : readKernel(name));
 }
 

@@ -15,7 +15,7 @@ export interface Products {
 
 /** One side of a product: rows of `dim` numbers, end to end, scaled to unit length if `unit` is set. */
 export interface Factor {
-  readonly rows: Float32Array;
+  readonly rows: Float32Array | Float64Array;
   readonly unit?: boolean;
 }
 

@@ -1,8 +1,8 @@
 import { arenaLimit, createArena, layOut, layOutLanes } from "./arena.js";
 import { instantiate, roundUp } from "./kernels.js";
 
-/** Four arrays of 1,200 entries: see kernels/train/answers.ts. */
-const ANSWERS_BYTES = 19200;
+/** Five arrays of 1,200 entries: see kernels/train/answers.ts. */
+const ANSWERS_BYTES = 24000;
 /** The rows that each thread keeps a copy of take most of the writes in natural text. */
 const MOST_HOT_ROWS = 4096;
 const MOST_HOT_BYTES = 64e6;
@@ -12,6 +12,10 @@ const POOL_PER_NEGATIVE = 48;
 export interface TrainerShape {
   readonly cbow: boolean;
   readonly hierarchical: boolean;
+  /** Given for skip-gram in hyperbolic space: see kernels/train/hyperbolic.ts. */
+  readonly steepness?: number;
+  /** Whether words answer with their input rows, so that there is no output table. */
+  readonly tied?: boolean;
   readonly dim: number;
   readonly window: number;
   readonly negatives: number;
@@ -42,14 +46,14 @@ interface TrainKernel {
   randomizeRows(rows: number, count: number, dim: number, bound: number): void;
 }
 
-function plan({ dim, window, negatives, wordCount, lastId, spanLength, lanes }: TrainerShape) {
-  const rowBytes = roundUp(dim, 4) * 4;
+function plan({ steepness, tied, dim, window, negatives, wordCount, lastId, spanLength, lanes }: TrainerShape) {
+  const rowBytes = roundUp(dim, 4) * 4 + (steepness ? 16 : 0);
   const hotCount =
     lanes === 1 ? 0 : Math.min(wordCount, MOST_HOT_ROWS, Math.floor(MOST_HOT_BYTES / (4 * lanes * rowBytes)));
   const poolSize = 2 ** Math.ceil(Math.log2(POOL_PER_NEGATIVE * Math.max(5, negatives)));
   const shared = layOut({
     inputTable: wordCount * rowBytes,
-    outputTable: wordCount * rowBytes,
+    outputTable: tied ? 0 : wordCount * rowBytes,
     idTable: (lastId + 1) * 8,
     lossTable: wordCount * 8,
     inputTraffic: hotCount * 4,
@@ -58,14 +62,19 @@ function plan({ dim, window, negatives, wordCount, lastId, spanLength, lanes }: 
   const own = {
     // Each copy is followed by the rows as they were at the last exchange.
     hotInputs: 2 * hotCount * rowBytes,
-    hotOutputs: 2 * hotCount * rowBytes,
+    hotOutputs: tied ? 0 : 2 * hotCount * rowBytes,
     hidden: rowBytes,
     inputs: 2 * window * 4,
     answers: ANSWERS_BYTES,
     noisePool: poolSize * 4,
     ids: spanLength * 4,
   };
-  return { sizes: { rowBytes, hotCount, poolSize }, tables: shared.addresses, ...layOutLanes(own, lanes, shared.end) };
+  const perThread = layOutLanes(own, lanes, shared.end);
+  if (tied) {
+    shared.addresses.outputTable = shared.addresses.inputTable;
+    for (const lane of perThread.lanes) lane.hotOutputs = lane.hotInputs;
+  }
+  return { sizes: { rowBytes, hotCount, poolSize }, tables: shared.addresses, ...perThread };
 }
 
 /** The tables of one training run, in one memory that all threads share. The caller fills them. */
@@ -88,7 +97,7 @@ export class Trainer {
   }
 
   constructor(shape: TrainerShape) {
-    const { cbow, hierarchical, window, negatives, wordCount, spanLength } = shape;
+    const { cbow, hierarchical, steepness = 0, window, negatives, wordCount, spanLength } = shape;
     const { sizes, tables, lanes, end } = plan(shape);
     const memory = createArena(end);
     const floats = (address: number, count: number) => new Float32Array(memory.buffer, address, count);
@@ -99,16 +108,26 @@ export class Trainer {
     this.lossTable = new Uint32Array(memory.buffer, tables.lossTable, 2 * wordCount);
     this.inputTraffic = floats(tables.inputTraffic, sizes.hotCount);
     this.outputTraffic = floats(tables.outputTraffic, sizes.hotCount);
-    const common = { cbow, hierarchical, window, negatives, wordCount, threads: lanes.length, ...sizes, ...tables };
+    const common = {
+      cbow,
+      hierarchical,
+      steepness,
+      window,
+      negatives,
+      wordCount,
+      threads: lanes.length,
+      ...sizes,
+      ...tables,
+    };
     this.lanes = lanes.map(({ ids, ...own }) => ({ memory, variables: { ...common, ...own }, ids, spanLength }));
   }
 
-  /** Starts input rows within ±1/dim and leaves output rows at zero, as gensim does. */
-  randomize(seed: number): void {
+  /** Fills the rows of a table within ±1/dim, as gensim starts its input rows. */
+  randomize(table: Float32Array, seed: number): void {
     const { kernel } = openLane(this.lanes[0]);
     const { dim, wordCount } = this.#shape;
-    kernel.startJob(seed, -1);
-    kernel.randomizeRows(this.inputTable.byteOffset, wordCount, dim, 1 / dim);
+    kernel.startJob(seed, table === this.inputTable ? -1 : -2);
+    kernel.randomizeRows(table.byteOffset, wordCount, dim, 1 / dim);
   }
 
   /** Gives each thread its copy of the first `hotCount` rows. The last step before training. */

@@ -1,3 +1,5 @@
+import type { Vector } from "./vector.js";
+
 const BLOCK_VALUES = 2 ** 22;
 const FIRST_BLOCK_VALUES = 2 ** 12;
 
@@ -6,12 +8,12 @@ export const MAX_DIM = 65536;
 /** Rows of numbers, held in blocks so that only RAM bounds the size. Matrices may share blocks. */
 export class RowMatrix {
   readonly dim: number;
-  readonly blocks: readonly Float32Array[];
+  readonly blocks: readonly Vector[];
   readonly rowCount: number;
   /** The first row of each block. */
   readonly #starts: number[] = [];
 
-  constructor(dim: number, blocks: readonly Float32Array[]) {
+  constructor(dim: number, blocks: readonly Vector[]) {
     this.dim = dim;
     this.blocks = blocks.filter((block) => block.length > 0);
     this.rowCount = 0;
@@ -22,7 +24,7 @@ export class RowMatrix {
   }
 
   /** A view of one row, not a copy. */
-  row(index: number): Float32Array {
+  row(index: number): Vector {
     let low = 0;
     let high = this.#starts.length - 1;
     while (low < high) {
@@ -35,7 +37,7 @@ export class RowMatrix {
   }
 
   /** Views of the first `limit` rows, at most `rows` at a time. */
-  *tiles(rows: number, limit = this.rowCount): Generator<{ first: number; values: Float32Array }> {
+  *tiles(rows: number, limit = this.rowCount): Generator<{ first: number; values: Vector }> {
     for (const [index, block] of this.blocks.entries()) {
       const start = this.#starts[index];
       const count = Math.min(block.length / this.dim, limit - start);
@@ -63,20 +65,25 @@ export class RowMatrix {
 /** Builds a matrix as rows arrive, so that a header's claim alone never reserves memory. */
 export class RowMatrixBuilder {
   readonly #dim: number;
-  readonly #full: Float32Array[] = [];
-  #block = new Float32Array(0);
+  readonly #full: Vector[] = [];
+  readonly #Values: new (
+    length: number,
+  ) => Vector;
+  #block: Vector;
   #used = 0;
 
-  constructor(dim: number) {
+  constructor(dim: number, Values: new (length: number) => Vector = Float32Array) {
     this.#dim = dim;
+    this.#Values = Values;
+    this.#block = new Values(0);
   }
 
   /** Appends up to `most` rows, at least one, and returns them to be filled in. */
-  append(most = 1): Float32Array {
+  append(most = 1): Vector {
     if (this.#used === this.#block.length) {
       this.#full.push(this.#block);
       const values = Math.min(BLOCK_VALUES, Math.max(FIRST_BLOCK_VALUES, 4 * this.#used));
-      this.#block = new Float32Array(Math.ceil(values / this.#dim) * this.#dim);
+      this.#block = new this.#Values(Math.ceil(values / this.#dim) * this.#dim);
       this.#used = 0;
     }
     const rows = this.#block.subarray(this.#used, this.#used + most * this.#dim);

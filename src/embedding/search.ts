@@ -1,6 +1,8 @@
 import { dotRows, tileRows } from "../compute/products.js";
 import type { RowMatrix } from "./matrix.js";
+import { distanceOfRatio, room } from "./poincare.js";
 import { type Scored, Shortlist } from "./shortlist.js";
+import type { Vector } from "./vector.js";
 
 /** How many queries share one pass over the matrix. */
 export const QUERY_BATCH = 256;
@@ -40,4 +42,37 @@ function offerScores(shortlist: Shortlist, scores: Float32Array, first: number, 
       threshold = shortlist.threshold;
     }
   }
+}
+
+/** For each query, the `top` rows among the first `limit` at the least hyperbolic distance, scored by minus that. */
+export function nearestInBall(matrix: RowMatrix, queries: readonly Query[], top: number, limit?: number): Scored[][] {
+  const { dim } = matrix;
+  return queries.map(({ vector, excluded }) => {
+    const query = Float64Array.from(vector);
+    const shortlist = new Shortlist(top);
+    for (const { first, values } of matrix.tiles(matrix.rowCount, limit)) {
+      for (let row = first, at = 0; at < values.length; row++) {
+        let apart = 0;
+        let square = 0;
+        for (let i = 0; i < dim; i++, at++) {
+          apart += (values[at] - query[i]) * (values[at] - query[i]);
+          square += values[at] * values[at];
+        }
+        // This falls as the distance rises, and spares a logarithm for each row.
+        const closeness = apart / (square - 1);
+        if (closeness > shortlist.threshold && !excluded.includes(row)) shortlist.offer(row, closeness);
+      }
+    }
+    return shortlist.best().map(({ row, score }) => ({ row, score: 0 - distanceOfRatio(-score / room(query)) }));
+  });
+}
+
+/** The `top` rows by any score, of those above `threshold`. */
+export function bestRows(matrix: RowMatrix, score: (row: Vector) => number, top: number, threshold: number): Scored[] {
+  const shortlist = new Shortlist(top, threshold);
+  for (const { first, values } of matrix.tiles(1)) {
+    const value = score(values);
+    if (value > shortlist.threshold) shortlist.offer(first, value);
+  }
+  return shortlist.best();
 }

@@ -6,11 +6,12 @@ export interface Scored {
 /** Keeps the `size` highest scores offered. Among equal scores the first offered wins. */
 export class Shortlist {
   /** A score must exceed this to be worth offering. */
-  threshold = -Infinity;
+  threshold: number;
   readonly #size: number;
   #kept: Scored[] = [];
 
-  constructor(size: number) {
+  constructor(size: number, threshold = -Infinity) {
+    this.threshold = threshold;
     this.#size = size;
   }
 

@@ -1,6 +1,7 @@
 import { pause } from "../compute/pool.js";
-import { type Embedding, sumOfRows } from "../embedding/embedding.js";
-import { nearestByCosine, QUERY_BATCH } from "../embedding/search.js";
+import type { Embedding } from "../embedding/embedding.js";
+import { GEOMETRIES } from "../embedding/geometry.js";
+import { QUERY_BATCH } from "../embedding/search.js";
 import { InputError } from "../errors.js";
 import { lineError, readTable } from "../formats/table.js";
 import { counted } from "../wording.js";
@@ -61,7 +62,7 @@ function tally(correct: number, covered: number, total: number): AnalogyTally {
   return { accuracy: covered > 0 ? correct / covered : null, correct, covered, total, coverage: covered / total };
 }
 
-/** Answers each question by 3CosAdd, with gensim's rules. */
+/** Answers each question as `Embedding.analogy` does, with gensim's rules. */
 export async function scoreAnalogies(
   embedding: Embedding,
   sections: readonly AnalogySection[],
@@ -79,13 +80,15 @@ export async function scoreAnalogies(
       await pause(settings.signal);
       const batch = covered.slice(start, start + QUERY_BATCH);
       const queries = batch.map(([a, b, c]) =>
-        sumOfRows(matrix, [
+        embedding.queryOf([
           [a, -1],
           [b, 1],
           [c, 1],
         ]),
       );
-      for (const [index, found] of nearestByCosine(matrix, queries, CANDIDATES, settings.restrict).entries()) {
+      for (const [index, found] of GEOMETRIES[embedding.space]
+        .nearest(matrix, queries, CANDIDATES, settings.restrict)
+        .entries()) {
         const [a, b, c, expected] = batch[index];
         const answer = found.map(({ row }) => findRow(words[row])).find((row) => row !== a && row !== b && row !== c);
         if (answer === expected) correct++;

@@ -7,6 +7,7 @@ export interface ScoredPair {
   readonly first: string;
   readonly second: string;
   readonly score: number;
+  readonly partOfSpeech?: string;
 }
 
 const WORD_HEADING = /^(word|term|w|単語)[ _-]?[12ab]?$/i;
@@ -39,7 +40,7 @@ export async function readScoredPairs(path: string, settings: EvaluateSettings):
   const rows = await readTable(path, 3, settings);
   const numeric = numericColumns(rows);
   const start = rows.findIndex(
-    ({ cells }) => cells.length >= 3 && !Number.isNaN(cellNumber(cells[numeric.at(-1) ?? -1])),
+    ({ cells }) => cells.length >= 3 && numeric.some((column) => !Number.isNaN(cellNumber(cells[column]))),
   );
   if (start < 0) throw new InputError(`${path} has no rows of two words and a score.`);
   const above = rows[start - 1] ?? { line: 0, cells: [] };
@@ -47,7 +48,11 @@ export async function readScoredPairs(path: string, settings: EvaluateSettings):
   const headsSeveralNumbers = numeric.length > 1 && above.cells.length === rows[start].cells.length;
   if (above.cells.length > 1 && !namesColumns && !headsSeveralNumbers) {
     const advice = 'Mend it, or head the columns "word1", "word2" and "score".';
-    throw lineError(path, above.line, `${quoted(above.cells.join(" "))} is neither a header nor a scored pair. ${advice}`);
+    throw lineError(
+      path,
+      above.line,
+      `${quoted(above.cells.join(" "))} is neither a header nor a scored pair. ${advice}`,
+    );
   }
   const headings = above.cells.length >= 3 ? above.cells : [];
   const columns = [...rows[start].cells.keys()];
@@ -58,11 +63,12 @@ export async function readScoredPairs(path: string, settings: EvaluateSettings):
   // A number before the words is more likely the row's own.
   const after = others.filter((column) => column > wordColumns[1]);
   const scoreColumn = chooseScoreColumn(path, headings, after.length > 0 ? after : others, settings.scoreColumn);
+  const tagColumn = headings.findIndex((heading) => /^pos$/i.test(heading));
 
   return rows.slice(start).map(({ line, cells }) => {
     const [first, second] = wordColumns.map((column) => cells[column]);
     const score = cellNumber(cells[scoreColumn]);
-    if (first && second && Number.isFinite(score)) return { first, second, score };
+    if (first && second && Number.isFinite(score)) return { first, second, score, partOfSpeech: cells[tagColumn] };
     throw lineError(path, line, `${quoted(cells.join(" "))} is not two words and a score. Mend or remove that line.`);
   });
 }

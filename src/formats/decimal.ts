@@ -4,8 +4,8 @@ const [PLUS, MINUS, POINT, ZERO, LETTER_E] = Buffer.from("+-.0e");
 /** Every power of ten that float64 holds exactly. */
 const POWERS = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 
-/** The longest that `writeFloat32` writes, as in -1.17549435e-38. */
-export const MAX_FLOAT32_BYTES = 16;
+/** The longest that a number is written, as in -0.0000012345678901234567. */
+export const MAX_NUMBER_BYTES = 25;
 
 /** One rounding, because both operands are exact. NaN where the power is not. */
 function shift(value: number, exponent: number): number {
@@ -17,7 +17,7 @@ function shift(value: number, exponent: number): number {
  * Reads the plain decimal at `start` into `target[index]` and returns where it ends, or -1 if there is none.
  * A byte that is no part of a number must follow it.
  */
-export function readFloat32(bytes: Buffer, start: number, target: Float32Array, index: number): number {
+export function readDecimal(bytes: Buffer, start: number, target: Float32Array | Float64Array, index: number): number {
   const negative = bytes[start] === MINUS;
   const first = negative || bytes[start] === PLUS ? start + 1 : start;
   let at = first;
@@ -39,7 +39,8 @@ export function readFloat32(bytes: Buffer, start: number, target: Float32Array, 
     exponent += sign * power;
   }
   let value = shift(digits, exponent);
-  if (!Number.isFinite(value)) value = Number(bytes.toString("latin1", first, at));
+  // Past 15 digits the sum above is rounded, which only float32 can afford.
+  if (!Number.isFinite(value) || target.BYTES_PER_ELEMENT === 8) value = Number(bytes.toString("latin1", first, at));
   target[index] = negative ? -value : value;
   return at;
 }
@@ -71,6 +72,11 @@ export function writeFloat32(value: number, bytes: Buffer, start: number): numbe
     rest = tens;
   }
   return end;
+}
+
+/** Writes all the digits that a float64 needs to read back the same, and returns where they end. */
+export function writeFloat64(value: number, bytes: Buffer, start: number): number {
+  return start + bytes.write(Object.is(value, -0) ? "-0" : String(value), start, "latin1");
 }
 
 function shortestExponential(size: number): string {

@@ -29,7 +29,7 @@ export async function readVectorFile(reader: ByteReader, context: ReadContext): 
     }
     const found = await detectFormat(reader);
     const { format } = found;
-    if (format === "safetensors") return { format, embedding: await readSafetensors(reader) };
+    if (format === "safetensors") return { format, embedding: await readSafetensors(reader, context) };
     if (format === "word2vec-binary") return { format, embedding: await readBinaryRows(reader, found.shape, context) };
     return { format, embedding: await readTextRows(reader, found.shape, found.firstLine, context) };
   } catch (error) {

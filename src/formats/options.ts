@@ -1,9 +1,11 @@
+import { SPACES } from "../embedding/options.js";
 import { choice, encodingOption, type Given, type Hooks } from "../options.js";
 
 export const FORMATS = ["safetensors", "word2vec-text", "word2vec-binary", "glove"] as const;
 export type Format = (typeof FORMATS)[number];
 
 export const loadOptions = {
+  space: choice("geometry of a file that does not store its own (default: euclidean)", SPACES, undefined),
   encoding: encodingOption,
 };
 

@@ -1,11 +1,15 @@
 import { isUtf8 } from "node:buffer";
-import { Embedding } from "../embedding/embedding.js";
+import { Embedding, vectorFault } from "../embedding/embedding.js";
+import { GEOMETRIES } from "../embedding/geometry.js";
 import { MAX_DIM, RowMatrixBuilder } from "../embedding/matrix.js";
+import type { Space } from "../embedding/options.js";
+import type { Vector } from "../embedding/vector.js";
 import { checkWordCount, Vocabulary } from "../embedding/vocabulary.js";
 import { InputError } from "../errors.js";
 import { counted, grouped, quoted } from "../wording.js";
 
 export interface ReadContext {
+  readonly space?: Space;
   readonly encoding: string;
   readonly onNotice?: (message: string) => void;
 }
@@ -34,7 +38,8 @@ export class RowCollector {
   /** Rows met so far, repeats included. */
   seen = 0;
   /** Where the reader puts the numbers of the next row. */
-  row: Float32Array;
+  readonly row: Vector;
+  readonly #space: Space;
   readonly #name: string;
   readonly #shape: Shape;
   readonly #context: ReadContext;
@@ -51,8 +56,10 @@ export class RowCollector {
     this.#shape = shape;
     this.#context = context;
     this.#decoder = new TextDecoder(context.encoding, { ignoreBOM: true });
-    this.#builder = new RowMatrixBuilder(shape.dim);
-    this.row = new Float32Array(shape.dim);
+    this.#space = context.space ?? "euclidean";
+    const { Values } = GEOMETRIES[this.#space];
+    this.#builder = new RowMatrixBuilder(shape.dim, Values);
+    this.row = new Values(shape.dim);
   }
 
   /** Adds `row` under the word spelt by `bytes`. `unit` and `position` say where it stands in the file. */
@@ -64,10 +71,12 @@ export class RowCollector {
         `${place()}: the header promises only ${counted(this.seen - 1, "row")}. Correct the header.`,
       );
     }
-    if (!allFinite(this.row)) {
-      throw new InputError(
-        `${place()}: the vector of ${quoted(word)} holds NaN or an infinity. Its training may have diverged.`,
-      );
+    const fault = vectorFault(this.row, this.#space);
+    if (fault) {
+      const advice = this.row.every(Number.isFinite)
+        ? "If it is Euclidean, leave out --space."
+        : "Its training may have diverged.";
+      throw new InputError(`${place()}: the vector of ${quoted(word)} ${fault}. ${advice}`);
     }
     if (this.#rows.has(word)) {
       this.#repeated.push(word);
@@ -93,7 +102,11 @@ export class RowCollector {
         `In ${this.#name}, ${fault}, and \ufffd stands for the bad bytes. If the file has another encoding, give --encoding.`,
       );
     }
-    return new Embedding(new Vocabulary([...this.#rows.keys()], undefined, this.#rows), this.#builder.finish());
+    return new Embedding(
+      new Vocabulary([...this.#rows.keys()], undefined, this.#rows),
+      this.#builder.finish(),
+      this.#space,
+    );
   }
 
   #decode(bytes: Buffer): string {
@@ -107,10 +120,4 @@ export class RowCollector {
     this.#undecodable.set(word, raw);
     return word;
   }
-}
-
-function allFinite(row: Float32Array): boolean {
-  let sum = 0;
-  for (let i = 0; i < row.length; i++) sum += row[i];
-  return Number.isFinite(sum);
 }

@@ -1,16 +1,19 @@
 // The native file. docs/files.md specifies it.
 import { buffer } from "node:stream/consumers";
-import { Embedding } from "../embedding/embedding.js";
-import { RowMatrixBuilder } from "../embedding/matrix.js";
+import { Embedding, vectorFault } from "../embedding/embedding.js";
+import { GEOMETRIES } from "../embedding/geometry.js";
+import { type RowMatrix, RowMatrixBuilder } from "../embedding/matrix.js";
+import { SPACES, type Space } from "../embedding/options.js";
 import { Vocabulary } from "../embedding/vocabulary.js";
 import { InputError } from "../errors.js";
 import { grouped, quoted } from "../wording.js";
 import { type ByteReader, bytesOf } from "./byte-reader.js";
-import { checkShape, cutShort } from "./row-collector.js";
+import { checkShape, cutShort, type ReadContext } from "./row-collector.js";
 
 const VERSION = 1;
 const MAX_HEADER_BYTES = 2 ** 23;
-const ITEM_BYTES = { U8: 1, F32: 4, F64: 8 };
+const VECTOR_TYPES = { euclidean: "F32", poincare: "F64" } as const;
+const ITEM_BYTES = { U8: 1, U32: 4, F32: 4, F64: 8 };
 
 interface Tensor {
   dtype: keyof typeof ITEM_BYTES;
@@ -22,6 +25,7 @@ interface Header {
   __metadata__?: Record<string, string>;
   words?: Tensor;
   counts?: Tensor;
+  edges?: Tensor;
   vectors?: Tensor;
 }
 
@@ -39,8 +43,7 @@ async function readExactly(reader: ByteReader, count: number, part: string): Pro
   return bytes;
 }
 
-async function readJson(reader: ByteReader, count: number, part: string): Promise<unknown> {
-  const bytes = await readExactly(reader, count, part);
+function parseJson(reader: ByteReader, bytes: Buffer, part: string): unknown {
   try {
     return JSON.parse(bytes.toString());
   } catch {
@@ -51,7 +54,7 @@ async function readJson(reader: ByteReader, count: number, part: string): Promis
 async function readHeader(reader: ByteReader): Promise<Header> {
   const length = (await readExactly(reader, 8, "header")).readUInt32LE();
   if (length > MAX_HEADER_BYTES) throw damaged(reader, "its header is too long");
-  const header = (await readJson(reader, length, "header")) as Header;
+  const header = parseJson(reader, await readExactly(reader, length, "header"), "header") as Header;
   const { format, version, space } = header.__metadata__ ?? {};
   if (format !== "umekomi") {
     throw new InputError(
@@ -63,7 +66,7 @@ async function readHeader(reader: ByteReader): Promise<Header> {
       `${reader.name} has format version ${version}, and this release reads version ${VERSION}. Update umekomi.`,
     );
   }
-  if (space !== "euclidean") throw damaged(reader, `${quoted(String(space))} is no known space`);
+  if (!SPACES.includes(space as Space)) throw damaged(reader, `${quoted(String(space))} is no known space`);
   return header;
 }
 
@@ -78,8 +81,8 @@ function isTensor(tensor: Tensor | undefined, dtype: Tensor["dtype"], rank: numb
   return sizesAreWhole && tensor.shape.length === rank && end - start === byteLength(tensor);
 }
 
-async function readVectors(reader: ByteReader, rows: number, dim: number) {
-  const builder = new RowMatrixBuilder(dim);
+async function readVectors(reader: ByteReader, [rows, dim]: number[], space: Space) {
+  const builder = new RowMatrixBuilder(dim, GEOMETRIES[space].Values);
   for (let done = 0; done < rows; ) {
     const block = builder.append(rows - done);
     const filled = await reader.readInto(block);
@@ -91,37 +94,51 @@ async function readVectors(reader: ByteReader, rows: number, dim: number) {
   return builder.finish();
 }
 
-export async function readSafetensors(reader: ByteReader): Promise<Embedding> {
-  const { words, counts, vectors } = await readHeader(reader);
-  if (!isTensor(words, "U8", 1) || !isTensor(vectors, "F32", 2) || (counts && !isTensor(counts, "F64", 1))) {
+/** The bytes of each small tensor, and the matrix. They are taken in the file's order, which other writers change. */
+async function readTensors(reader: ByteReader, vectors: Tensor, others: Tensor[], space: Space) {
+  const bytes = new Map<Tensor | undefined, ArrayBuffer>();
+  let matrix: RowMatrix | undefined;
+  let position = 0;
+  for (const tensor of [...others, vectors].sort((a, b) => a.data_offsets[0] - b.data_offsets[0])) {
+    if (tensor.data_offsets[0] !== position) throw damaged(reader, "its tensors do not follow one another");
+    position = tensor.data_offsets[1];
+    if (tensor === vectors) matrix = await readVectors(reader, tensor.shape, space);
+    else bytes.set(tensor, new Uint8Array(await readExactly(reader, byteLength(tensor), "tables")).buffer);
+  }
+  return { bytes, matrix: matrix as RowMatrix };
+}
+
+export async function readSafetensors(reader: ByteReader, context: ReadContext): Promise<Embedding> {
+  const { words, counts, edges, vectors, __metadata__ } = await readHeader(reader);
+  const space = __metadata__?.space as Space;
+  if (context.space && context.space !== space)
+    throw new InputError(`${reader.name} says that its space is ${space}. Leave out --space.`);
+  const optionalAreSound = (!counts || isTensor(counts, "F64", 1)) && (!edges || isTensor(edges, "U32", 2));
+  if (!isTensor(words, "U8", 1) || !isTensor(vectors, VECTOR_TYPES[space], 2) || !optionalAreSound) {
     throw damaged(reader, "its header does not describe words and vectors");
   }
   const [rows, dim] = vectors.shape;
   checkShape(reader.name, { rows, dim });
 
-  // Tensors are taken in the file's order, which another safetensors library may have changed.
-  const parts = new Map<Tensor, unknown>();
-  let position = 0;
-  for (const tensor of [words, vectors, counts ?? []].flat().sort((a, b) => a.data_offsets[0] - b.data_offsets[0])) {
-    if (tensor.data_offsets[0] !== position) throw damaged(reader, "its tensors do not follow one another");
-    position = tensor.data_offsets[1];
-    if (tensor === vectors) parts.set(tensor, await readVectors(reader, rows, dim));
-    else if (tensor === words) parts.set(tensor, await readJson(reader, byteLength(tensor), "word list"));
-    else
-      parts.set(
-        tensor,
-        new Float64Array(new Uint8Array(await readExactly(reader, byteLength(tensor), "counts")).buffer),
-      );
-  }
-
-  const wordList = parts.get(words);
+  const { bytes, matrix } = await readTensors(reader, vectors, [words, counts || [], edges || []].flat(), space);
+  const wordList = parseJson(reader, Buffer.from(bytes.get(words) as ArrayBuffer), "word list");
+  const countList = counts ? new Float64Array(bytes.get(counts) as ArrayBuffer) : undefined;
+  const edgeList = edges ? new Uint32Array(bytes.get(edges) as ArrayBuffer) : undefined;
   const isWordList =
     Array.isArray(wordList) && wordList.length === rows && wordList.every((word) => typeof word === "string");
-  if (!isWordList || (counts && counts.shape[0] !== rows)) throw damaged(reader, "its words do not match its vectors");
-  const matrix = parts.get(vectors) as Embedding["matrix"];
-  const badRow = matrix.firstNonFiniteRow();
-  if (badRow >= 0) throw damaged(reader, `the vector of ${quoted(wordList[badRow])} holds NaN or an infinity`);
-  return new Embedding(new Vocabulary(wordList, counts && (parts.get(counts) as Float64Array)), matrix);
+  if (
+    !isWordList ||
+    (countList && countList.length !== rows) ||
+    (edges && edges.shape[1] !== 2) ||
+    edgeList?.some((row) => row >= rows)
+  ) {
+    throw damaged(reader, "its tables do not match its vectors");
+  }
+  for (const { first, values } of matrix.tiles(1)) {
+    const fault = vectorFault(values, space);
+    if (fault) throw damaged(reader, `the vector of ${quoted(wordList[first])} ${fault}`);
+  }
+  return new Embedding(new Vocabulary(wordList, countList), matrix, space, edgeList);
 }
 
 /** JSON, padded with spaces so that what follows it is aligned. */
@@ -130,7 +147,15 @@ function alignedJson(value: unknown): Buffer {
   return Buffer.concat([json, Buffer.alloc(-json.length & 7, " ")]);
 }
 
-export function* writeSafetensors({ words, size, dim, space, vocabulary, matrix }: Embedding): Generator<Uint8Array> {
+export function* writeSafetensors({
+  words,
+  size,
+  dim,
+  space,
+  vocabulary,
+  matrix,
+  edges,
+}: Embedding): Generator<Uint8Array> {
   const wordList = alignedJson(words);
   let position = 0;
   const describe = (dtype: Tensor["dtype"], ...shape: number[]): Tensor => {
@@ -142,11 +167,13 @@ export function* writeSafetensors({ words, size, dim, space, vocabulary, matrix 
     __metadata__: { format: "umekomi", version: String(VERSION), space },
     words: describe("U8", wordList.length),
     counts: vocabulary.counts && describe("F64", size),
-    vectors: describe("F32", size, dim),
+    edges: edges && describe("U32", edges.length / 2, 2),
+    vectors: describe(VECTOR_TYPES[space], size, dim),
   } satisfies Header);
   yield bytesOf(BigUint64Array.of(BigInt(header.length)));
   yield header;
   yield wordList;
   if (vocabulary.counts) yield bytesOf(vocabulary.counts);
+  if (edges) yield bytesOf(edges);
   for (const { values } of matrix.tiles(Math.ceil(2 ** 22 / dim))) yield bytesOf(values);
 }

@@ -42,21 +42,21 @@ function findDelimiter(text: string, columns: number): string {
   return DELIMITERS[fits.findIndex((count) => count > 0 && count >= Math.max(...fits) / 2)] ?? "\t";
 }
 
-/** Visits the rows of a table as people type or save it, leaving out empty rows and `# comments`. */
-export function forEachRow(text: string, path: string, columns: number, visit: (row: TableRow) => void): void {
+/** Visits the rows of a table as people type or save it, leaving out empty rows and `# comments`, until `visit` returns false. */
+export function forEachRow(text: string, path: string, columns: number, visit: (row: TableRow) => unknown): void {
   const delimiter = findDelimiter(text, columns);
   let line = 1;
   Papa.parse<string[]>(text, {
     delimiter,
     newline: "\n",
-    step({ data, errors }) {
+    step({ data, errors }, parser) {
       if (errors.length > 0)
         throw lineError(path, line, 'a quotation mark is not closed. Write one that is part of a word as "".');
       const trimmed = data.map((cell) => cell.trim());
       const cells = delimiter === " " ? trimmed.filter(Boolean) : trimmed.slice(0, trimmed.findLastIndex(Boolean) + 1);
       // "#tag" is a word where it starts a full row.
       const isComment = cells[0]?.startsWith("#") && (cells.length < columns || /^#+( |$)/.test(cells[0]));
-      if (cells.length > 0 && !isComment) visit({ line, cells });
+      if (cells.length > 0 && !isComment && visit({ line, cells }) === false) parser.abort();
       line++;
       for (const cell of data) if (cell.includes("\n")) line += cell.split("\n").length - 1;
     },

@@ -1,4 +1,5 @@
 import type { Embedding } from "../embedding/embedding.js";
+import type { Vector } from "../embedding/vector.js";
 import { InputError } from "../errors.js";
 import { quoted } from "../wording.js";
 
@@ -9,7 +10,7 @@ export interface RowStyle {
   readonly header: boolean;
   readonly maxNumberBytes: number;
   /** Returns where the numbers end. */
-  writeNumbers(row: Float32Array, bytes: Buffer, at: number): number;
+  writeNumbers(row: Vector, bytes: Buffer, at: number): number;
 }
 
 /** The bytes of a file that has a word and its numbers on each line. */

@@ -1,10 +1,11 @@
 // A word and its numbers on each line. word2vec's files have a header line, and GloVe's have none.
 // Only space and tab separate fields: U+00A0 and U+3000 are words in published files.
 import type { Embedding } from "../embedding/embedding.js";
+import type { Vector } from "../embedding/vector.js";
 import { InputError } from "../errors.js";
 import { counted, grouped, quoted } from "../wording.js";
 import type { ByteReader } from "./byte-reader.js";
-import { MAX_FLOAT32_BYTES, readFloat32, writeFloat32 } from "./decimal.js";
+import { MAX_NUMBER_BYTES, readDecimal, writeFloat32, writeFloat64 } from "./decimal.js";
 import { type ReadContext, RowCollector, type Shape } from "./row-collector.js";
 import { writeWordRows } from "./word-rows.js";
 
@@ -31,14 +32,14 @@ export function countNumbers(line: string): number {
 }
 
 /** Reads an ordinary line into `row`. Returns where its word ends, or -1 if the line is not ordinary. */
-function readPlainLine(bytes: Buffer, start: number, end: number, row: Float32Array): number {
+function readPlainLine(bytes: Buffer, start: number, end: number, row: Vector): number {
   if (bytes[start] === SPACE) return -1;
   let at = start + 1;
   while (at < end && bytes[at] !== SPACE) at++;
   const wordEnd = at;
   for (let index = 0; index < row.length; index++) {
     if (bytes[at] !== SPACE) return -1;
-    at = readFloat32(bytes, at + 1, row, index);
+    at = readDecimal(bytes, at + 1, row, index);
     if (at < 0) return -1;
   }
   while (bytes[at] === SPACE || bytes[at] === TAB || bytes[at] === RETURN) at++;
@@ -46,7 +47,7 @@ function readPlainLine(bytes: Buffer, start: number, end: number, row: Float32Ar
 }
 
 /** Reads any other line, whose last fields are the vector. Returns its word, or nothing for an empty line. */
-function readOddLine(line: Buffer, row: Float32Array, place: string): Buffer | undefined {
+function readOddLine(line: Buffer, row: Vector, place: string): Buffer | undefined {
   const { fields, numbers } = splitLine(line.toString("latin1"));
   if (fields.length === 0) return undefined;
   const spelling = (first: number, last = first) =>
@@ -98,14 +99,15 @@ export async function readTextRows(
 }
 
 export function writeText(embedding: Embedding, header: boolean): Iterable<Uint8Array> {
+  const writeNumber = embedding.space === "poincare" ? writeFloat64 : writeFloat32;
   return writeWordRows(embedding, {
     header,
-    maxNumberBytes: MAX_FLOAT32_BYTES + 1,
+    maxNumberBytes: MAX_NUMBER_BYTES + 1,
     writeNumbers(row, bytes, start) {
       let at = start;
       for (let index = 0; index < row.length; index++) {
         bytes[at] = SPACE;
-        at = writeFloat32(row[index], bytes, at + 1);
+        at = writeNumber(row[index], bytes, at + 1);
       }
       return at;
     },

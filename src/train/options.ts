@@ -1,3 +1,4 @@
+import { SPACES } from "../embedding/options.js";
 import { OptionError } from "../errors.js";
 import {
   choice,
@@ -18,6 +19,7 @@ export const DEFAULT_RATES = { skipgram: 0.025, cbow: 0.05 };
 export const trainOptions = {
   model: choice("predict the context from a word, or a word from its context", ["skipgram", "cbow"], "skipgram"),
   loss: choice("negative sampling or hierarchical softmax", ["negative", "hierarchical"], "negative"),
+  space: choice("geometry of the vectors", SPACES, "euclidean"),
   dim: integer("numbers in each vector", 100, 1, 65536),
   window: integer("farthest context word on each side", 5, 1, 10000),
   negative: integer("noise words for each prediction", 5, 0, 1000),
@@ -42,6 +44,8 @@ export function resolveTrainOptions(options: TrainOptions): TrainSettings {
   if (settings.loss === "negative" && settings.negative === 0) {
     throw new OptionError("--negative 0 leaves nothing to learn from. Raise it, or give --loss hierarchical.");
   }
+  if (settings.space === "poincare" && settings.model === "cbow")
+    throw new OptionError("--space poincare trains skip-gram only. Leave out --model cbow.");
   return { ...settings, lr: settings.lr ?? DEFAULT_RATES[settings.model] };
 }
 

@@ -6,6 +6,7 @@ import { writeHuffmanTree } from "./huffman.js";
 import type { TrainSettings } from "./options.js";
 import { writeIdTable, writeNoiseTable } from "./sampling.js";
 import { decisionsPerWord, predictionsPerToken, type Schedule } from "./schedule.js";
+import { placeOnShells, steepnessFor } from "./shells.js";
 
 /** A sum of the rates of a row's decisions, beyond which more does not improve it. */
 const AMPLE_TRAINING = 2000;
@@ -15,9 +16,13 @@ export function prepareTables(census: Census, { spanLength, lanes }: Schedule, s
   const { model, loss, dim, window, negative: negatives } = settings;
   const wordCount = census.ids.length;
   const hierarchical = loss === "hierarchical";
+  const hyperbolic = settings.space === "poincare";
   const shape = {
     cbow: model === "cbow",
     hierarchical,
+    steepness: hyperbolic ? steepnessFor(dim) : undefined,
+    // One table measured better in hyperbolic space.
+    tied: hyperbolic && !hierarchical,
     dim,
     window,
     negatives,
@@ -45,7 +50,16 @@ export function prepareTables(census: Census, { spanLength, lanes }: Schedule, s
     trainer.inputTraffic[row] = kept[row] * decisionsPerWord(settings) * perSpan;
     trainer.outputTraffic[row] = (outputUses[row] ?? 1) * perSpan;
   }
-  trainer.randomize(settings.seed);
+  for (const table of hyperbolic && hierarchical ? [trainer.inputTable, trainer.outputTable] : [trainer.inputTable]) {
+    trainer.randomize(table, settings.seed);
+    if (hyperbolic)
+      placeOnShells(
+        table,
+        census.counts.map((count) => count / census.tokens),
+        dim,
+        table.length / wordCount,
+      );
+  }
   shareHotRows(trainer, lanes, (settings.epochs * census.tokens * settings.lr) / 2 / spanLength);
   return trainer;
 }

@@ -8,6 +8,7 @@ import { Spool } from "../text/spool.js";
 import { counted } from "../wording.js";
 import { resolveTrainOptions, type TrainOptions, type TrainSettings } from "./options.js";
 import { Schedule } from "./schedule.js";
+import { toBall } from "./shells.js";
 import { prepareTables } from "./tables.js";
 import { trainingTask } from "./train-task.js";
 
@@ -32,7 +33,7 @@ export async function train(corpus: Corpus, options: TrainOptions = {}): Promise
     Pool.use(settings.threads, options.signal, async (pool) => {
       const run = { name: corpusName(corpus), settings, hooks: options, pool, spool };
       const census = await countWords(corpus, run);
-      return new Embedding(census.vocabulary, await learnVectors(census, run));
+      return new Embedding(census.vocabulary, await learnVectors(census, run), settings.space);
     }),
   );
 }
@@ -111,7 +112,8 @@ async function learnVectors(census: Census, { name, settings, hooks, pool, spool
       `No line of ${name} had two words left to learn from. Put a sentence on each line, or keep more words with --min-count 1 and --sample 0.`,
     );
   }
-  const matrix = new RowMatrix(settings.dim, [trainer.takeVectors()]);
+  const rows = new RowMatrix(settings.dim, [trainer.takeVectors()]);
+  const matrix = settings.space === "poincare" ? toBall(rows, census.counts) : rows;
   if (matrix.firstNonFiniteRow() >= 0) throw divergence(settings);
   return matrix;
 }

@@ -14,7 +14,18 @@ async function* typedWords(): AsyncGenerator<string> {
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) yield line;
 }
 
-async function run(path: string, words: string[], flags: QueryOptions & LoadOptions & CommonFlags): Promise<void> {
+const LISTS = {
+  similar: "list the nearest words",
+  ancestors: "list the likely ancestors in a hyperbolic embedding",
+  descendants: "list the likely descendants in a hyperbolic embedding",
+};
+
+async function run(
+  list: keyof typeof LISTS,
+  path: string,
+  words: string[],
+  flags: QueryOptions & LoadOptions & CommonFlags,
+): Promise<void> {
   const options = resolveOptions(queryOptions, pickOptions(queryOptions, flags));
   if (path === "-" && words.length === 0)
     throw new OptionError("Standard input cannot hold both the vectors and the queries. Name the words.");
@@ -25,9 +36,9 @@ async function run(path: string, words: string[], flags: QueryOptions & LoadOpti
     const word = embedding.has(typed) ? typed : typed.trim();
     if (word === "" && words.length === 0) continue;
     try {
-      const neighbors = embedding.similar(word, options);
+      const neighbors = embedding[list](word, options);
       if (flags.json) results.push({ word, neighbors });
-      else console.log(`${printable(word)}\n${neighborLines(neighbors)}`);
+      else console.log(`${printable(word)}\n${neighborLines(neighbors) || "  none"}`);
     } catch (error) {
       // One unknown word does not hold up the others.
       if (!(error instanceof InputError)) throw error;
@@ -37,7 +48,12 @@ async function run(path: string, words: string[], flags: QueryOptions & LoadOpti
   if (flags.json) printJson(results);
 }
 
-export function addSimilar(program: Command): void {
-  const summary = "list the nearest words; with no word, read one a line from standard input";
-  defineCommand(program, "similar <vectors> [word...]", summary, { ...queryOptions, ...loadOptions }).action(run);
+/** The commands that list words for each word given. */
+export function addNeighbors(program: Command): void {
+  for (const list of Object.keys(LISTS) as (keyof typeof LISTS)[]) {
+    const summary = `${LISTS[list]}; with no word, read one a line from standard input`;
+    defineCommand(program, `${list} <vectors> [word...]`, summary, { ...queryOptions, ...loadOptions }).action(
+      (path, words, flags) => run(list, path, words, flags),
+    );
+  }
 }

@@ -1,0 +1,85 @@
+// One step of Riemannian gradient descent on the hyperboloid, for a single input row h. A row is the space part x of
+// a point, and then a bias b, the length of x and the time part t. With z = cosh d(h, o) = t(h)·t(o) - h·o,
+//   score = b(h) + b(o) - steepness·ln z
+// A point keeps its radius (see src/train/shells.ts), so a step g only turns it: o += g·h/z, scaled back to length.
+import { multiplyAdd, sumEach } from "../simd";
+import { answerAt, COSH, ROW, SCORE } from "./answers";
+import { logarithm, scoresToSteps } from "./logistic";
+import { answers, hidden, inputs, rowBytes, steepness } from "./settings";
+
+const BIAS: usize = 0;
+const LENGTH: usize = 4;
+const TIME: usize = 8;
+/** How much faster directions learn than biases. */
+const TURN_RATE: f32 = 6;
+
+/** `tail` is where the space part of a row ends. */
+function scoreGroup(h: usize, group: usize, tail: usize): void {
+  const row0 = load<usize>(group, ROW);
+  const row1 = load<usize>(group, ROW + 4);
+  const row2 = load<usize>(group, ROW + 8);
+  const row3 = load<usize>(group, ROW + 12);
+  let dot0 = f32x4.splat(0);
+  let dot1 = dot0;
+  let dot2 = dot0;
+  let dot3 = dot0;
+  for (let at: usize = 0; at < tail; at += 16) {
+    const x = v128.load(h + at);
+    dot0 = multiplyAdd(x, v128.load(row0 + at), dot0);
+    dot1 = multiplyAdd(x, v128.load(row1 + at), dot1);
+    dot2 = multiplyAdd(x, v128.load(row2 + at), dot2);
+    dot3 = multiplyAdd(x, v128.load(row3 + at), dot3);
+  }
+  const times = gather(row0, row1, row2, row3, tail + TIME);
+  const cosh = f32x4.sub(f32x4.mul(times, v128.load32_splat(h + tail, TIME)), sumEach(dot0, dot1, dot2, dot3));
+  const clamped = f32x4.pmax(cosh, f32x4.splat(1));
+  const biases = f32x4.add(gather(row0, row1, row2, row3, tail + BIAS), v128.load32_splat(h + tail, BIAS));
+  v128.store(group, clamped, COSH);
+  v128.store(group, multiplyAdd(f32x4.splat(-steepness), logarithm(clamped), biases), SCORE);
+}
+
+function gather(row0: usize, row1: usize, row2: usize, row3: usize, at: usize): v128 {
+  return f32x4(load<f32>(row0 + at), load<f32>(row1 + at), load<f32>(row2 + at), load<f32>(row3 + at));
+}
+
+/** Turns a row by pull·toward, and moves its bias by `step`. */
+function moveRow(row: usize, toward: usize, pull: v128, step: f32, tail: usize): void {
+  let squares = f32x4.splat(0);
+  for (let at: usize = 0; at < tail; at += 16) {
+    const moved = multiplyAdd(pull, v128.load(toward + at), v128.load(row + at));
+    squares = multiplyAdd(moved, moved, squares);
+    v128.store(row + at, moved);
+  }
+  const scale = f32x4.div(
+    v128.load32_splat(row + tail, LENGTH),
+    f32x4.sqrt(sumEach(squares, squares, squares, squares)),
+  );
+  for (let at: usize = 0; at < tail; at += 16) v128.store(row + at, f32x4.mul(v128.load(row + at), scale));
+  store<f32>(row + tail, load<f32>(row + tail, BIAS) + step, BIAS);
+}
+
+/** Trains the first listed input row and the answers on each other. */
+export function descendHyperbolic(answerCount: u32, rate: f32): void {
+  const h = load<usize>(inputs);
+  const tail = rowBytes - 16;
+  const end = answerAt(answerCount);
+  // Fills up the last group of four with a row that is safe to read.
+  v128.store(end, i32x4.splat(i32(h)), ROW);
+  for (let group = answers; group < end; group += 16) scoreGroup(h, group, tail);
+  scoresToSteps(answerCount, rate);
+
+  const gradient = hidden;
+  let steps: f32 = 0;
+  for (let at: usize = 0; at < tail; at += 16) v128.store(gradient + at, f32x4.splat(0));
+  for (let answer = answers; answer < end; answer += 4) {
+    const row = load<usize>(answer, ROW);
+    const step = load<f32>(answer, SCORE);
+    const pull = f32x4.splat((step * TURN_RATE) / (steepness * load<f32>(answer, COSH)));
+    for (let at: usize = 0; at < tail; at += 16) {
+      v128.store(gradient + at, multiplyAdd(pull, v128.load(row + at), v128.load(gradient + at)));
+    }
+    inline.always(moveRow(row, h, pull, step, tail));
+    steps += step;
+  }
+  moveRow(h, gradient, f32x4.splat(1), steps, tail);
+}

@@ -1,0 +1,34 @@
+import { checkWordCount } from "../embedding/vocabulary.js";
+
+/** Named nodes and the edges between them, as they were given. */
+export class EdgeList {
+  readonly names: string[] = [];
+  /** Child, parent, child, parent and so on. */
+  readonly pairs: number[] = [];
+  /** What messages call the edges. */
+  readonly source: string;
+  readonly #ids = new Map<string, number>();
+
+  constructor(source: string) {
+    this.source = source;
+  }
+
+  addNode(name: string): number {
+    let id = this.#ids.get(name);
+    if (id === undefined) {
+      id = this.names.push(name) - 1;
+      checkWordCount(id + 1, this.source);
+      this.#ids.set(name, id);
+    }
+    return id;
+  }
+
+  /** A self-pair is no edge, and changes nothing. */
+  addEdge(child: string, parent: string): void {
+    if (child !== parent) this.pairs.push(this.addNode(child), this.addNode(parent));
+  }
+
+  has(name: string): boolean {
+    return this.#ids.has(name);
+  }
+}
