@@ -42,11 +42,11 @@ const parts = {
       megabytes.toFixed(0),
     );
   },
-  hierarchies(data, dims) {
+  hierarchies(data, dims, edges) {
     const printRow = startTable("Dimensions", ...SPACES);
     for (const dim of dims) {
       const embed = (space) =>
-        run("hierarchy", join(data, "hierarchies/noun_closure.tsv"), "-o", output, "--dim", dim, "--space", space);
+        run("hierarchy", join(data, `hierarchies/${edges}_closure.tsv`), "-o", output, "--dim", dim, "--space", space);
       const cell = ({ result: { reconstruction }, seconds }) =>
         `${ranks(reconstruction)}${reconstruction.sampled ? "*" : ""} (${seconds.toFixed(0)} s)`;
       printRow(dim, ...SPACES.map(embed).map(cell));
@@ -70,8 +70,9 @@ new Command("bench/hyperbolic.js")
   .argument("<data>", "folder with enwiki.txt, hierarchies/ and evaluation/")
   .addArgument(new Argument("<part>").choices(Object.keys(parts)))
   .option("--dims <list>", "dimensions to compare, with commas between", "2,5,10,20,50,200")
-  .action((data, part, { dims }) => {
+  .option("--edges <name>", "the hierarchy to compare on: mammal or noun", "mammal")
+  .action((data, part, { dims, edges }) => {
     printMachine();
-    parts[part](data, dims.split(","));
+    parts[part](data, dims.split(","), edges);
   })
   .parse();

@@ -15,6 +15,7 @@ const builds = {
   "algebra.fused": ["algebra", FUSED],
   train: ["train/index", SHARED_MEMORY],
   "train.fused": ["train/index", `${SHARED_MEMORY} ${FUSED}`],
+  japanese: ["japanese/index", SHARED_MEMORY],
   graph: ["graph/index", SHARED_MEMORY],
 };
 
@@ -26,3 +27,4 @@ for (const [name, [entry, flags]] of Object.entries(builds)) {
 }
 execSync("tsc", { stdio: "inherit" });
 chmodSync("dist/cli/main.js", 0o755);
+await import("./build-ipadic.js");

@@ -2,7 +2,7 @@
 // The git install takes the last commit, not the working tree.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -34,6 +34,8 @@ function check(name, source) {
   const { added } = JSON.parse(umekomi("expand base.bin donor.safetensors -o expanded.vec"));
   assert(added > 1000);
   assert.equal(JSON.parse(umekomi("similar expanded.vec water"))[0].neighbors.length, 10);
+  writeFileSync(join(folder, "japanese.txt"), "猫が魚を食べた");
+  assert.deepEqual(JSON.parse(umekomi("tokenize japanese.txt")), ["猫", "が", "魚", "を", "食べ", "た"]);
 
   writeFileSync(join(folder, "program.ts"), PROGRAM);
   run(
@@ -53,6 +55,7 @@ function check(name, source) {
 try {
   run(checkout, "npm", "pack", "--silent", "--pack-destination", scratch);
   const tarball = join(scratch, readdirSync(scratch)[0]);
+  assert(statSync(tarball).size < 20e6);
   run(checkout, "npx", "publint", "--strict", tarball);
   check("tarball", tarball);
   check("git", `git+${pathToFileURL(checkout)}`);

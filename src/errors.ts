@@ -16,11 +16,9 @@ const SYSTEM_CAUSES: Record<string, string> = {
   EPERM: "permission is denied",
   EROFS: "the file system is read-only",
   ENOSPC: "the disk is full",
-  Z_BUF_ERROR: "the archive is cut short. The download may be incomplete",
-  Z_DATA_ERROR: "the archive is damaged",
 };
 
-/** Rewords an error of the operating system or of zlib as an `InputError`. Any other error is returned as it is. */
+/** Rewords an error of the operating system as an `InputError`. Any other error is returned as it is. */
 export function explainSystemError(error: unknown, action: string): unknown {
   if (!(error instanceof Error && "errno" in error && "code" in error)) return error;
   return new InputError(`Cannot ${action}: ${SYSTEM_CAUSES[String(error.code)] ?? error.message}.`, { cause: error });

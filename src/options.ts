@@ -4,7 +4,7 @@ import { grouped, quoted } from "./wording.js";
 
 /** One option, declared once for the library and the command. */
 export interface Option<Value> {
-  readonly kind: "number" | "text" | "flag";
+  readonly kind: "number" | "text" | "flag" | "list";
   readonly help: string;
   readonly fallback: Value;
   /** Completes the sentence "--flag must be …". */
@@ -78,8 +78,15 @@ export function text(help: string, expected: string): Option<string | undefined>
   return { kind: "text", help, fallback: undefined, expected, accepts: (value) => typeof value === "string" };
 }
 
-export function flag(help: string): Option<boolean> {
-  return { kind: "flag", help, fallback: false, expected: "true or false", accepts: (value) => value === !!value };
+export function list(help: string): Option<readonly string[]> {
+  const accepts = (value: unknown) =>
+    Array.isArray(value) && value.every((item) => typeof item === "string" && item !== "");
+  return { kind: "list", help, fallback: [], expected: "a list of patterns", accepts };
+}
+
+/** For one that is on by default, the command has --no-name, and `help` describes that. */
+export function flag(help: string, fallback = false): Option<boolean> {
+  return { kind: "flag", help, fallback, expected: "true or false", accepts: (value) => value === !!value };
 }
 
 export const threadsOption = integer("most threads to use; never more than the cores", availableParallelism(), 1, 4096);

@@ -117,3 +117,9 @@ export function plainRanks(embedding, edges, distance = ballDistance) {
 }
 
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+export async function collect(iterable) {
+  const items = [];
+  for await (const item of iterable) items.push(item);
+  return items;
+}

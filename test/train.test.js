@@ -72,7 +72,7 @@ describe("corpora", () => {
     await fc.assert(
       fc.asyncProperty(fc.array(token, { maxLength: 60 }), async (drawn) => {
         const tokens = [...drawn, "x", "y"];
-        const options = { ...countOnly, sample: 0 };
+        const options = { ...countOnly, sample: 0, tokenizer: "whitespace", normalize: false };
         expect(countsOf(await train([tokens], options))).toEqual(tally(tokens));
         expect(countsOf(await train([tokens.join(" ")], options))).toEqual(
           tally(
@@ -88,7 +88,10 @@ describe("corpora", () => {
 
   test("counts are right across chunks and threads, with many distinct words", async () => {
     const tokens = Array.from({ length: 900_000 }, (_, index) => `語${(index * index) % 300_007}`);
-    const embedding = await train(scratch().file("many.txt", tokens.join(" ")), countOnly);
+    const embedding = await train(scratch().file("many.txt", tokens.join(" ")), {
+      ...countOnly,
+      tokenizer: "whitespace",
+    });
     const expected = tally(tokens);
     expect(embedding.size).toBe(expected.size);
     expect(embedding.words.filter((word) => embedding.count(word) !== expected.get(word))).toEqual([]);

@@ -42,7 +42,7 @@ export async function expand(
   for (const [index, donor] of donorList.entries()) {
     const name = donorList.length === 1 ? "the donor" : `donor ${index + 1}`;
     const pairs = sharedWords(donor, base);
-    const rows = [...donor.words.keys()].filter((row) => !embedding.has(donor.words[row]));
+    const rows = [...donor.words.keys()].filter((row) => embedding.vocabulary.find(donor.words[row]) === undefined);
     reports.push({ shared: pairs.source.length, added: rows.length });
     if (rows.length === 0) {
       options.onNotice?.(`There is no new word in ${name}.`);
@@ -54,6 +54,7 @@ export async function expand(
     embedding = new Embedding(
       embedding.vocabulary.concat(rows.map((row) => donor.words[row])),
       embedding.matrix.concat(added),
+      base,
     );
   }
   return { embedding, report: { added: embedding.size - base.size, size: embedding.size, donors: reports } };

@@ -1,4 +1,5 @@
 import { stat } from "node:fs/promises";
+import { resolve, sep } from "node:path";
 import type { Embedding } from "../embedding/embedding.js";
 import { OptionError } from "../errors.js";
 import { load } from "../formats/load.js";
@@ -23,7 +24,8 @@ async function identity(path: string): Promise<string | undefined> {
 export async function prepareOutput(path: string, flags: SaveOptions & CommonFlags, sources: readonly string[] = []) {
   const format = await checkOutput(path, { format: flags.format });
   const existing = await identity(path);
-  if (existing && (await Promise.all(sources.map(identity))).includes(existing)) {
+  const isDocument = /\.txt$/i.test(path) && sources.some((source) => resolve(path).startsWith(resolve(source) + sep));
+  if (existing && (isDocument || (await Promise.all(sources.map(identity))).includes(existing))) {
     throw new OptionError(`${path} is also the input, which would be lost. Give the output another name.`);
   }
   const write = async (embedding: Embedding) => {

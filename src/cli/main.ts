@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { Command } from "commander";
 import { addAnalogy } from "./analogy.js";
 import { addConvert } from "./convert.js";
+import { addCoverage } from "./coverage.js";
 import { addEvaluate } from "./evaluate.js";
 import { reportFailure } from "./exit.js";
 import { addExpand } from "./expand.js";
@@ -10,6 +11,7 @@ import { addHierarchy } from "./hierarchy.js";
 import { addInfo } from "./info.js";
 import { addMeasures } from "./measures.js";
 import { addNeighbors } from "./neighbors.js";
+import { addTokenize } from "./tokenize.js";
 import { addTrain } from "./train.js";
 
 // `umekomi … | head` closes the pipe on purpose.
@@ -26,6 +28,8 @@ for (const add of [
   addTrain,
   addHierarchy,
   addExpand,
+  addCoverage,
+  addTokenize,
   addNeighbors,
   addAnalogy,
   addMeasures,

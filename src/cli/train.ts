@@ -34,7 +34,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
 }
 
 export function addTrain(program: Command): void {
-  defineCommand(program, "train <corpus...>", "train word vectors on text; - is standard input", {
+  defineCommand(program, "train <corpus...>", "train word vectors on files or folders of text; - is standard input", {
     ...trainOptions,
     ...saveOptions,
   })

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 
 export const PAGE_BYTES = 65536;
 
-type KernelName = "words" | "algebra" | "train" | "graph";
+type KernelName = "words" | "algebra" | "train" | "graph" | "japanese";
 
 const compiled = new Map<KernelName, WebAssembly.Module>();
 

@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { type Endpoint, type Remote, wrap } from "comlink";
+import { InputError } from "../errors.js";
 import type { RunTask } from "./worker.js";
 
 /** A function that any thread can run: `module` is the URL of the module that exports it as `name`. */
@@ -35,27 +36,32 @@ export class Pool implements Runner {
   readonly #workers: Worker[] = [];
   readonly #idle: Remote<RunTask>[] = [];
   readonly #running = new Set<(reason: unknown) => void>();
+  readonly #closing = new AbortController();
   #failure?: { reason: unknown };
 
-  private constructor(threads: number, signal?: AbortSignal) {
+  /** Whoever makes a pool must close it. */
+  constructor(threads: number, signal?: AbortSignal) {
+    signal?.throwIfAborted();
     this.size = Math.min(threads, availableParallelism());
     this.inline = { size: 1, run: (task, input) => pause(signal).then(() => task.run(input)) };
+    signal?.addEventListener("abort", () => this.#fail(signal.reason), { signal: this.#closing.signal });
   }
 
   /** Lends a pool to `work`. No worker outlives the call, however it ends. */
   static async use<Result>(threads: number, signal: AbortSignal | undefined, work: (pool: Pool) => Promise<Result>) {
-    signal?.throwIfAborted();
     const pool = new Pool(threads, signal);
-    const abort = () => pool.#fail(signal?.reason);
-    signal?.addEventListener("abort", abort);
     try {
       // The race also ends work that is waiting for something other than a task, such as the user's next sentence.
       return await Promise.race([work(pool), new Promise<never>((_, reject) => pool.#running.add(reject))]);
     } finally {
-      signal?.removeEventListener("abort", abort);
-      pool.#fail(new Error("The pool is closed."));
-      await Promise.all(pool.#workers.map((worker) => worker.terminate()));
+      await pool.close();
     }
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    this.#fail(new Error("The pool is closed."));
+    await Promise.all(this.#workers.map((worker) => worker.terminate()));
   }
 
   run<Input, Output>(task: Task<Input, Output>, input: Input): Promise<Output> {
@@ -63,11 +69,14 @@ export class Pool implements Runner {
     const remote = this.#idle.pop() ?? this.#start();
     return new Promise((resolve, reject) => {
       this.#running.add(reject);
-      remote(task.module, task.name, input).then((output) => {
-        this.#running.delete(reject);
-        this.#idle.push(remote);
-        resolve(output as Output);
-      }, reject);
+      remote(task.module, task.name, input).then(
+        (output) => {
+          this.#running.delete(reject);
+          this.#idle.push(remote);
+          resolve(output as Output);
+        },
+        (error) => reject(error.name === "InputError" ? new InputError(error.message) : error),
+      );
     });
   }
 
@@ -104,15 +113,22 @@ export async function forEachJob(count: number, lanes: number, work: (job: numbe
 /** Runs `task` on each input as it comes, and yields the outputs in the inputs' order. */
 export async function* mapInOrder<Input, Output>(pool: Pool, task: Task<Input, Output>, inputs: AsyncIterable<Input>) {
   const running: Promise<Output>[] = [];
-  let seen = 0;
-  for await (const input of inputs) {
-    const finished = running.length === pool.size ? [await running.shift()] : [];
-    // A small input is done with after its first piece, and then no worker starts.
-    const output = (seen++ === 0 ? pool.inline : pool).run(task, input);
+  const start = (input: Input) => {
+    const output = pool.run(task, input);
     // A failure is thrown when its turn comes, and must not count as unhandled until then.
     output.catch(() => {});
     running.push(output);
-    yield* finished as Output[];
+  };
+  // The first input waits for a second: if none comes, no worker starts.
+  const waiting: Input[] = [];
+  for await (const input of inputs) {
+    if (waiting.push(input) === 1 && running.length === 0) continue;
+    for (const next of waiting.splice(0)) {
+      const finished = running.length === pool.size ? [await running.shift()] : [];
+      start(next);
+      yield* finished as Output[];
+    }
   }
+  for (const input of waiting) yield await pool.inline.run(task, input);
   for (const output of running) yield await output;
 }

@@ -1,5 +1,7 @@
 import { InputError } from "../errors.js";
 import { choice, resolveOptions } from "../options.js";
+import type { TextSettings } from "../tokenize/options.js";
+import { respeller } from "../tokenize/respell.js";
 import { counted, quoted } from "../wording.js";
 import { parseExpression } from "./expression.js";
 import { GEOMETRIES, type Geometry } from "./geometry.js";
@@ -17,6 +19,8 @@ export interface Neighbor {
   score: number;
 }
 
+type Traits = { space?: Space; edges?: Uint32Array; textSettings?: TextSettings };
+
 /** Words and their vectors. An embedding never changes: operations return a new one. */
 export class Embedding {
   readonly space: Space;
@@ -26,10 +30,16 @@ export class Embedding {
   readonly matrix: RowMatrix;
   /** @internal The rows of a child and of its parent for each direct edge, if this was made from a graph. */
   readonly edges?: Uint32Array;
+  /** How its training text was split. Query words are spelt the same way, and `createTokenizer` takes it. */
+  readonly textSettings?: TextSettings;
+  /** @internal A word as training would have spelt it. */
+  readonly respell: (word: string) => string;
   readonly #geometry: Geometry;
 
   /** @internal */
-  constructor(vocabulary: Vocabulary, matrix: RowMatrix, space: Space = "euclidean", edges?: Uint32Array) {
+  constructor(vocabulary: Vocabulary, matrix: RowMatrix, { space = "euclidean", edges, textSettings }: Traits = {}) {
+    this.textSettings = textSettings;
+    this.respell = textSettings ? respeller(textSettings) : (word) => word;
     this.vocabulary = vocabulary;
     this.matrix = matrix;
     this.space = space;
@@ -53,7 +63,7 @@ export class Embedding {
       row.set(checkVector(vector, row.length, space, `The vector of ${quoted(word)}`));
     }
     if (!builder) throw new InputError("An embedding needs at least one word.");
-    return new Embedding(new Vocabulary([...rows.keys()], undefined, rows), builder.finish(), space);
+    return new Embedding(new Vocabulary([...rows.keys()], undefined, rows), builder.finish(), { space });
   }
 
   /** The words, in the order of their rows. */
@@ -70,7 +80,7 @@ export class Embedding {
   }
 
   has(word: string): boolean {
-    return this.vocabulary.find(word) !== undefined;
+    return this.#find(word) !== undefined;
   }
 
   /** A copy of the word's vector: float32, or float64 coordinates in the Poincaré ball. */
@@ -80,7 +90,7 @@ export class Embedding {
 
   /** How often the word stood in the training corpus, where that is known. */
   count(word: string): number | undefined {
-    const row = this.vocabulary.require(word);
+    const row = this.#rowOf(word);
     return this.vocabulary.counts?.[row] || undefined;
   }
 
@@ -103,7 +113,7 @@ export class Embedding {
    * @example embedding.similar("paris", { top: 5 })
    */
   similar(query: string | ArrayLike<number>, options: QueryOptions = {}): Neighbor[] {
-    if (typeof query === "string") return this.#nearest(this.queryOf([[this.vocabulary.require(query), 1]]), options);
+    if (typeof query === "string") return this.#nearest(this.queryOf([[this.#rowOf(query), 1]]), options);
     return this.#nearest({ vector: checkVector(query, this.dim, this.space, "The query"), excluded: [] }, options);
   }
 
@@ -113,7 +123,7 @@ export class Embedding {
    */
   analogy(expression: string, options: QueryOptions = {}): Neighbor[] {
     const terms = parseExpression(expression, (word) => this.has(word));
-    return this.#nearest(this.queryOf(terms.map(({ word, sign }) => [this.vocabulary.require(word), sign])), options);
+    return this.#nearest(this.queryOf(terms.map(({ word, sign }) => [this.#rowOf(word), sign])), options);
   }
 
   /**
@@ -143,8 +153,16 @@ export class Embedding {
     return { vector, excluded: terms.map(([row]) => row) };
   }
 
+  #find(word: string): number | undefined {
+    return this.vocabulary.find(word) ?? this.vocabulary.find(this.respell(word));
+  }
+
+  #rowOf(word: string): number {
+    return this.#find(word) ?? this.vocabulary.require(word);
+  }
+
   #row(word: string): Vector {
-    return this.matrix.row(this.vocabulary.require(word));
+    return this.matrix.row(this.#rowOf(word));
   }
 
   #named(found: readonly Scored[]): Neighbor[] {

@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { InputError } from "../errors.js";
+import { foldCaseAndWidth } from "../tokenize/normalize.js";
 import { counted, grouped, quoted } from "../wording.js";
 
 /** The most entries that a `Map` holds. */
@@ -65,13 +66,12 @@ export class Vocabulary {
   }
 
   #nearSpellings(word: string): string[] {
-    const fold = (text: string) => text.normalize("NFKC").toLowerCase();
-    const wanted = fold(word);
+    const wanted = foldCaseAndWidth(word);
     const mostEdits = wanted.length < 4 ? 1 : 2;
     const byEdits: string[][] = [[], [], []];
     for (const known of this.words) {
       if (Math.abs(known.length - wanted.length) > mostEdits) continue;
-      const edits = distance(wanted, fold(known));
+      const edits = distance(wanted, foldCaseAndWidth(known));
       if (edits <= mostEdits && edits < wanted.length && byEdits[edits].length < SUGGESTIONS)
         byEdits[edits].push(known);
     }

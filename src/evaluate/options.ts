@@ -1,5 +1,6 @@
 import { edgeOptions } from "../hierarchy/options.js";
 import { flag, type Given, type Hooks, integer, type Settings, text } from "../options.js";
+import { corpusOptions } from "../text/options.js";
 
 export const evaluateOptions = {
   analogies: text("file of analogies, four words a line, with `: section` lines", "a path"),
@@ -12,5 +13,11 @@ export const evaluateOptions = {
   ...edgeOptions,
 };
 
+export const coverageOptions = {
+  ...corpusOptions,
+  top: integer("how many of the most frequent missing words to list", 20, 1, 2 ** 24),
+};
+
+export type CoverageOptions = Given<typeof coverageOptions> & Hooks;
 export type EvaluateSettings = Settings<typeof evaluateOptions> & Hooks;
 export type EvaluateOptions = Given<typeof evaluateOptions> & Hooks;

@@ -23,8 +23,6 @@ const LOOKALIKES: [prefix: string, explanation: string][] = [
   ["\xba\x16\x4f\x2f", "is a fastText model, which umekomi does not read. Use the .vec file that comes with it"],
   ["\x80", "is a Python pickle. Export it in Python with gensim's `vectors.save_word2vec_format(path, binary=True)`"],
   ["PK\x03\x04", "is a zip archive. Unpack it first"],
-  ["BZh9", "is compressed with bzip2. Unpack it first"],
-  ["\xfd7zXZ", "is compressed with xz. Unpack it first"],
   ["\xff\xfe", "is UTF-16 text. Save it as UTF-8"],
   ["\xfe\xff", "is UTF-16 text. Save it as UTF-8"],
 ];

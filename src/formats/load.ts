@@ -1,9 +1,7 @@
-import { pipeline, Readable } from "node:stream";
-import { createGunzip } from "node:zlib";
 import type { Embedding } from "../embedding/embedding.js";
-import { explainSystemError } from "../errors.js";
 import { resolveOptions } from "../options.js";
 import { ByteReader } from "./byte-reader.js";
+import { unpacked } from "./compression.js";
 import { detectFormat } from "./detect.js";
 import { type Format, type LoadOptions, loadOptions } from "./options.js";
 import type { ReadContext } from "./row-collector.js";
@@ -12,28 +10,20 @@ import { readBytes, sourceName } from "./source.js";
 import { readBinaryRows } from "./word2vec-binary.js";
 import { readTextRows } from "./word2vec-text.js";
 
-const GZIP_MAGIC = Buffer.of(0x1f, 0x8b);
-
 export interface VectorFile {
   embedding: Embedding;
   format: Format;
 }
 
-/** Reads a file in any format, plain or gzipped, from its first byte. */
-export async function readVectorFile(reader: ByteReader, context: ReadContext): Promise<VectorFile> {
+/** Reads a file in any format, plain or compressed, from its first byte. */
+export async function readVectorFile(file: ByteReader, context: ReadContext): Promise<VectorFile> {
+  const reader = await unpacked(file);
   try {
-    if (GZIP_MAGIC.equals(await reader.peek(2))) {
-      // Errors reach the reader through the stream, so the callback has nothing to do.
-      const unpacked = pipeline(Readable.from(reader.pieces()), createGunzip({ chunkSize: 2 ** 20 }), () => {});
-      return await readVectorFile(new ByteReader(unpacked, reader.name), context);
-    }
     const found = await detectFormat(reader);
     const { format } = found;
     if (format === "safetensors") return { format, embedding: await readSafetensors(reader, context) };
     if (format === "word2vec-binary") return { format, embedding: await readBinaryRows(reader, found.shape, context) };
     return { format, embedding: await readTextRows(reader, found.shape, found.firstLine, context) };
-  } catch (error) {
-    throw explainSystemError(error, `read ${reader.name}`);
   } finally {
     await reader.close();
   }

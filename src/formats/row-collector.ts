@@ -102,11 +102,9 @@ export class RowCollector {
         `In ${this.#name}, ${fault}, and \ufffd stands for the bad bytes. If the file has another encoding, give --encoding.`,
       );
     }
-    return new Embedding(
-      new Vocabulary([...this.#rows.keys()], undefined, this.#rows),
-      this.#builder.finish(),
-      this.#space,
-    );
+    return new Embedding(new Vocabulary([...this.#rows.keys()], undefined, this.#rows), this.#builder.finish(), {
+      space: this.#space,
+    });
   }
 
   #decode(bytes: Buffer): string {

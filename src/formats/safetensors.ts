@@ -6,6 +6,8 @@ import { type RowMatrix, RowMatrixBuilder } from "../embedding/matrix.js";
 import { SPACES, type Space } from "../embedding/options.js";
 import { Vocabulary } from "../embedding/vocabulary.js";
 import { InputError } from "../errors.js";
+import { resolveOptions } from "../options.js";
+import { type TextSettings, textOptions } from "../tokenize/options.js";
 import { grouped, quoted } from "../wording.js";
 import { type ByteReader, bytesOf } from "./byte-reader.js";
 import { checkShape, cutShort, type ReadContext } from "./row-collector.js";
@@ -108,6 +110,15 @@ async function readTensors(reader: ByteReader, vectors: Tensor, others: Tensor[]
   return { bytes, matrix: matrix as RowMatrix };
 }
 
+function parseTextSettings(reader: ByteReader, json: string | undefined): TextSettings | undefined {
+  if (json === undefined) return undefined;
+  try {
+    return resolveOptions(textOptions, JSON.parse(json)) as TextSettings;
+  } catch {
+    throw damaged(reader, "its text settings are not valid");
+  }
+}
+
 export async function readSafetensors(reader: ByteReader, context: ReadContext): Promise<Embedding> {
   const { words, counts, edges, vectors, __metadata__ } = await readHeader(reader);
   const space = __metadata__?.space as Space;
@@ -138,7 +149,11 @@ export async function readSafetensors(reader: ByteReader, context: ReadContext):
     const fault = vectorFault(values, space);
     if (fault) throw damaged(reader, `the vector of ${quoted(wordList[first])} ${fault}`);
   }
-  return new Embedding(new Vocabulary(wordList, countList), matrix, space, edgeList);
+  return new Embedding(new Vocabulary(wordList, countList), matrix, {
+    space,
+    edges: edgeList,
+    textSettings: parseTextSettings(reader, __metadata__?.text),
+  });
 }
 
 /** JSON, padded with spaces so that what follows it is aligned. */
@@ -155,6 +170,7 @@ export function* writeSafetensors({
   vocabulary,
   matrix,
   edges,
+  textSettings,
 }: Embedding): Generator<Uint8Array> {
   const wordList = alignedJson(words);
   let position = 0;
@@ -164,7 +180,12 @@ export function* writeSafetensors({
     return { dtype, shape, data_offsets: [start, position] };
   };
   const header = alignedJson({
-    __metadata__: { format: "umekomi", version: String(VERSION), space },
+    __metadata__: {
+      format: "umekomi",
+      version: String(VERSION),
+      space,
+      ...(textSettings && { text: JSON.stringify(textSettings) }),
+    },
     words: describe("U8", wordList.length),
     counts: vocabulary.counts && describe("F64", size),
     edges: edges && describe("U32", edges.length / 2, 2),

@@ -29,7 +29,7 @@ export async function readWholeText(path: string, options: TextFileOptions): Pro
     if (text.length > MAX_LENGTH)
       throw new InputError(`${sourceName(path)} is over the limit of ${grouped(MAX_LENGTH)} characters for a table.`);
   }
-  return text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
+  return text.replaceAll("\u00a0", " ");
 }
 
 /** The delimiter that splits most lines into `columns` cells or more. A title or a comment cannot sway it. */

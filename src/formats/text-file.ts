@@ -1,5 +1,7 @@
 import { InputError } from "../errors.js";
 import { grouped } from "../wording.js";
+import { ByteReader } from "./byte-reader.js";
+import { unpacked } from "./compression.js";
 import { readBytes, sourceName } from "./source.js";
 
 export interface TextFileOptions {
@@ -7,13 +9,14 @@ export interface TextFileOptions {
   readonly signal?: AbortSignal;
 }
 
-function countLineEnds(text: string): number {
+export function countLineEnds(text: string): number {
   let count = 0;
   for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
   return count;
 }
 
-/** The text of a file, in pieces. Bytes that are not valid in the encoding are an error. */
+/** The text of a plain or compressed file, in pieces, with every line end as a line feed.
+ * Bytes that are not valid in the encoding are an error. */
 export async function* readText(path: string, { encoding, signal }: TextFileOptions): AsyncGenerator<string> {
   const decoder = new TextDecoder(encoding, { fatal: true });
   let line = 1;
@@ -30,10 +33,25 @@ export async function* readText(path: string, { encoding, signal }: TextFileOpti
       );
     }
   };
-  for await (const bytes of readBytes(path, signal)) {
-    const text = decode(bytes);
-    line += countLineEnds(text);
-    yield text;
+  const reader = await unpacked(new ByteReader(readBytes(path, signal), sourceName(path)));
+  try {
+    const head = (await reader.peek(263)).toString("latin1");
+    if (head.startsWith("PK\x03\x04") || /^ustar[\0 ]/.test(head.slice(257))) {
+      throw new InputError(`${reader.name} is a zip or tar archive. Unpack it, and give the folder.`);
+    }
+    let endedInReturn = false;
+    for await (const bytes of reader.pieces()) {
+      const decoded = decode(bytes);
+      const text = (endedInReturn ? decoded.replace(/^\n/, "") : decoded).replace(/\r\n?/g, "\n");
+      if (decoded) endedInReturn = decoded.endsWith("\r");
+      line += countLineEnds(text);
+      yield text;
+    }
+    decode();
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw error;
+  } finally {
+    await reader.close();
   }
-  decode();
 }

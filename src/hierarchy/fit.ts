@@ -89,5 +89,5 @@ export async function fitPoints(
   for (const node of added) points.append().set(arena.point(node));
   const vocabulary = (fixed?.vocabulary ?? new Vocabulary([])).concat(added.map((node) => names[node]));
   const edges = graph.pairs.map((node) => (fixed ? vocabulary.require(names[node]) : node));
-  return new Embedding(vocabulary, fixed?.matrix.concat(points.finish()) ?? points.finish(), space, edges);
+  return new Embedding(vocabulary, fixed?.matrix.concat(points.finish()) ?? points.finish(), { space, edges });
 }

@@ -1,19 +1,27 @@
-import { MAX_CHUNK_BYTES, SENTENCE_END, type TextChunk, TOKEN_END } from "../compute/word-table.js";
 import { InputError } from "../errors.js";
 import { sourceName } from "../formats/source.js";
-import { readText, type TextFileOptions } from "../formats/text-file.js";
-import { grouped, quoted } from "../wording.js";
+import { readText } from "../formats/text-file.js";
+import { resolveOptions } from "../options.js";
+import { quoted } from "../wording.js";
+import { listFiles } from "./folders.js";
+import { type DocumentOptions, documentOptions, type SourceSettings } from "./options.js";
+import type { Document } from "./records.js";
 
 type Sentence = string | readonly string[];
 
-/** A path, several paths, or sentences: each a line of text or an array of tokens. */
+/** A file or a folder, several of them, or sentences: each a line of text or an array of tokens. */
 export type Corpus = string | { paths: readonly string[] } | Iterable<Sentence> | AsyncIterable<Sentence>;
 
-/** In UTF-16 units, each of which takes up to three bytes. */
-const CHUNK_LENGTH = 2 ** 20;
-const MAX_WORD_LENGTH = Math.floor(MAX_CHUNK_BYTES / 3) - CHUNK_LENGTH;
+const RECORD_FILE = /\.(jsonl|ndjson|csv|tsv)(\.(gz|bz2|xz))?$/i;
 
-export function corpusPaths(corpus: Corpus): readonly string[] | undefined {
+/** A part of a document: text with line feeds for line ends, or one sentence's tokens. */
+export interface Piece {
+  readonly content: Sentence;
+  readonly label?: string;
+  readonly endsDocument: boolean;
+}
+
+function corpusPaths(corpus: Corpus): readonly string[] | undefined {
   return typeof corpus === "string" ? [corpus] : "paths" in corpus ? corpus.paths : undefined;
 }
 
@@ -23,93 +31,66 @@ export function corpusName(corpus: Corpus): string {
   return paths?.length === 1 ? sourceName(paths[0]) : "the corpus";
 }
 
-function lastSpace(text: string): number {
-  let at = text.length - 1;
-  while (at >= 0 && !" \t\n\v\f\r".includes(text[at])) at--;
-  return at;
+async function* withoutFirstLines(pieces: AsyncIterable<string>, count: number): AsyncGenerator<string> {
+  let left = count;
+  for await (const piece of pieces) {
+    let start = 0;
+    for (; left > 0 && piece.includes("\n", start); left--) start = piece.indexOf("\n", start) + 1;
+    if (left === 0 && start < piece.length) yield piece.slice(start);
+  }
 }
 
-function refuseLongWord(word: string, source: string): never {
-  const limit = `The limit for a word is ${grouped(MAX_WORD_LENGTH)} characters; put spaces between words.`;
-  throw new InputError(`In ${source}, the text at ${quoted(word)} goes on without a space. ${limit}`);
-}
-
-/** Gathers text and tokens into chunks of about the same size, whatever pieces they come in. */
-class Chunker {
-  readonly ready: TextChunk[] = [];
-  #text = "";
-  /** The start of a word whose end has not come yet. */
-  #unfinished = "";
-  #tokens?: Buffer;
-  #tokenBytes = 0;
-
-  addText(text: string, source: string): void {
-    this.#flushTokens();
-    for (let start = 0; start < text.length; start += CHUNK_LENGTH / 16) {
-      const piece = text.slice(start, start + CHUNK_LENGTH / 16);
-      const cut = lastSpace(piece) + 1;
-      if (cut > 0) {
-        this.#text += this.#unfinished + piece.slice(0, cut);
-        this.#unfinished = "";
+async function* readFiles(paths: readonly string[], settings: SourceSettings): AsyncGenerator<Piece> {
+  for (const { path, label } of await listFiles(paths, settings)) {
+    const texts = withoutFirstLines(readText(path, settings), settings.skipLines);
+    if (settings.textField || RECORD_FILE.test(path)) {
+      const { readRecords } = await import("./records.js");
+      for await (const records of readRecords(texts, path, settings)) {
+        for (const record of records)
+          yield { content: `${record.text}\n`, label: record.label ?? label, endsDocument: true };
       }
-      this.#unfinished += piece.slice(cut);
-      if (this.#unfinished.length > MAX_WORD_LENGTH - CHUNK_LENGTH / 8) refuseLongWord(this.#unfinished, source);
-      if (this.#text.length >= CHUNK_LENGTH) this.#flushText();
+      continue;
     }
-  }
-
-  addTokens(tokens: readonly string[]): void {
-    this.#flushText();
-    for (const token of tokens) {
-      if (typeof token !== "string") throw new InputError(`A token must be a string, not ${quoted(String(token))}.`);
-      if (token.length > MAX_WORD_LENGTH) refuseLongWord(token, "the corpus");
-      this.#append(token, TOKEN_END);
-    }
-    this.#append("", SENTENCE_END);
-  }
-
-  finish(): TextChunk[] {
-    this.#flushText();
-    this.#flushTokens();
-    return this.ready;
-  }
-
-  #append(token: string, mark: number): void {
-    this.#tokens ??= Buffer.allocUnsafe(MAX_CHUNK_BYTES);
-    this.#tokenBytes += this.#tokens.write(token, this.#tokenBytes);
-    this.#tokens[this.#tokenBytes++] = mark;
-    if (this.#tokenBytes >= CHUNK_LENGTH) this.#flushTokens();
-  }
-
-  #flushText(): void {
-    if (this.#text) this.ready.push({ bytes: Buffer.from(this.#text), splitAtSpaces: true });
-    this.#text = "";
-  }
-
-  #flushTokens(): void {
-    if (!this.#tokens || this.#tokenBytes === 0) return;
-    this.ready.push({ bytes: new Uint8Array(this.#tokens.subarray(0, this.#tokenBytes)), splitAtSpaces: false });
-    this.#tokenBytes = 0;
+    let last = "\n";
+    for await (last of texts) yield { content: last, label, endsDocument: false };
+    yield { content: last.endsWith("\n") ? "" : "\n", label, endsDocument: true };
   }
 }
 
-/** Reads a corpus once, as chunks that threads can work on independently. */
-export async function* readChunks(corpus: Corpus, options: TextFileOptions): AsyncGenerator<TextChunk> {
-  const chunker = new Chunker();
+async function* readSentences(sentences: AsyncIterable<Sentence>, { signal }: SourceSettings): AsyncGenerator<Piece> {
+  for await (const sentence of sentences) {
+    signal?.throwIfAborted();
+    if (typeof sentence === "string")
+      yield { content: `${sentence.replace(/\r\n?/g, "\n").replace(/\n$/, "")}\n`, endsDocument: true };
+    else if (Array.isArray(sentence) && sentence.every((token) => typeof token === "string"))
+      yield { content: sentence, endsDocument: true };
+    else throw new InputError(`A sentence must be a string or an array of strings, not ${quoted(String(sentence))}.`);
+  }
+}
+
+/** Reads a corpus once, as a stream. */
+export function readPieces(corpus: Corpus, settings: SourceSettings): AsyncGenerator<Piece> {
   const paths = corpusPaths(corpus);
-  for (const path of paths ?? []) {
-    for await (const text of readText(path, options)) {
-      chunker.addText(text, sourceName(path));
-      yield* chunker.ready.splice(0);
-    }
-    chunker.addText("\n", sourceName(path));
+  return paths ? readFiles(paths, settings) : readSentences(corpus as AsyncIterable<Sentence>, settings);
+}
+
+/**
+ * The documents of a corpus: its text files, or the rows of its tables. A label is the value of `labelField`, or the
+ * name of the folder that the file lies in, just below the one given.
+ * @example for await (const { text, label } of documents("articles/")) console.log(label, text.length)
+ */
+export async function* documents(
+  paths: string | { paths: readonly string[] },
+  options: DocumentOptions = {},
+): AsyncGenerator<Document> {
+  let text = "";
+  for await (const { content, label, endsDocument } of readPieces(paths, {
+    ...options,
+    ...resolveOptions(documentOptions, options),
+  })) {
+    text += content;
+    if (!endsDocument) continue;
+    yield { text: text.slice(0, -1), label };
+    text = "";
   }
-  for await (const sentence of paths ? [] : (corpus as AsyncIterable<Sentence>)) {
-    options.signal?.throwIfAborted();
-    if (typeof sentence === "string") chunker.addText(`${sentence}\n`, "the corpus");
-    else if (Array.isArray(sentence)) chunker.addTokens(sentence);
-    else throw new InputError(`A sentence must be a string or an array of tokens, not ${quoted(String(sentence))}.`);
-    if (chunker.ready.length > 0) yield* chunker.ready.splice(0);
-  }
-  yield* chunker.finish();
 }

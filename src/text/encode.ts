@@ -1,8 +1,7 @@
 import { mapInOrder, type Pool } from "../compute/pool.js";
-import { type TextChunk, WordTable } from "../compute/word-table.js";
+import { WordTable } from "../compute/word-table.js";
 import { checkWordCount, Vocabulary } from "../embedding/vocabulary.js";
-import { encodeTask } from "./encode-task.js";
-import type { Spool } from "./spool.js";
+import { type ChunkJob, encodeTask } from "./chunk-tasks.js";
 
 /** What one pass over a corpus finds. */
 export interface Census {
@@ -17,23 +16,23 @@ export interface Census {
 }
 
 /**
- * Counts the words of a corpus and writes it to `spool` as ids. Threads number each chunk on their own and the
+ * Counts the words of a corpus, and passes it on as ids. Threads split and number each chunk on their own and the
  * chunks are merged in order, so the result does not depend on the number of threads.
  */
-export async function encodeCorpus(
-  chunks: AsyncIterable<TextChunk>,
-  minCount: number,
-  { pool, spool, onAdvance }: { pool: Pool; spool: Spool; onAdvance: (ids: number) => void },
-): Promise<Census> {
+export async function countCorpus(
+  jobs: AsyncIterable<ChunkJob>,
+  pool: Pool,
+  onIds?: (ids: Uint32Array) => Promise<void>,
+): Promise<WordTable> {
   const table = new WordTable();
-  for await (const chunk of mapInOrder(pool, encodeTask, chunks)) {
-    await spool.append(table.merge(chunk));
-    onAdvance(spool.length);
+  for await (const chunk of mapInOrder(pool, encodeTask, jobs)) {
+    const ids = table.merge(chunk);
+    await onIds?.(ids);
   }
-  return takeCensus(table, minCount);
+  return table;
 }
 
-function takeCensus(table: WordTable, minCount: number): Census {
+export function takeCensus(table: WordTable, minCount: number): Census {
   let tokens = 0;
   let highestCount = 0;
   let size = 0;

@@ -2,7 +2,6 @@ import { SPACES } from "../embedding/options.js";
 import { OptionError } from "../errors.js";
 import {
   choice,
-  encodingOption,
   type Given,
   type Hooks,
   integer,
@@ -10,8 +9,8 @@ import {
   resolveOptions,
   type Settings,
   seedOption,
-  threadsOption,
 } from "../options.js";
+import { corpusOptions } from "../text/options.js";
 
 /** word2vec's own starting rates. */
 export const DEFAULT_RATES = { skipgram: 0.025, cbow: 0.05 };
@@ -32,9 +31,8 @@ export const trainOptions = {
     "a number above 0",
     (value) => value > 0,
   ),
-  threads: threadsOption,
   seed: seedOption,
-  encoding: encodingOption,
+  ...corpusOptions,
 };
 
 export type TrainSettings = Settings<typeof trainOptions> & { lr: number };

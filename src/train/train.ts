@@ -2,8 +2,9 @@ import { forEachJob, Pool } from "../compute/pool.js";
 import { Embedding } from "../embedding/embedding.js";
 import { RowMatrix } from "../embedding/matrix.js";
 import { InputError } from "../errors.js";
-import { type Corpus, corpusName, readChunks } from "../text/corpus.js";
-import { type Census, encodeCorpus } from "../text/encode.js";
+import { type OpenCorpus, openCorpus } from "../text/chunks.js";
+import { type Corpus, corpusName } from "../text/corpus.js";
+import { type Census, countCorpus, takeCensus } from "../text/encode.js";
 import { Spool } from "../text/spool.js";
 import { counted } from "../wording.js";
 import { resolveTrainOptions, type TrainOptions, type TrainSettings } from "./options.js";
@@ -24,7 +25,7 @@ interface Run {
 }
 
 /**
- * Trains word2vec vectors. A string is a path; an iterable gives lines of text or arrays of tokens, and is read once.
+ * Trains word2vec vectors. A string is the path of a file or a folder; an iterable gives lines of text or arrays of tokens, and is read once.
  * @example const embedding = await train("corpus.txt", { dim: 100, model: "cbow" })
  */
 export async function train(corpus: Corpus, options: TrainOptions = {}): Promise<Embedding> {
@@ -32,8 +33,12 @@ export async function train(corpus: Corpus, options: TrainOptions = {}): Promise
   return Spool.use((spool) =>
     Pool.use(settings.threads, options.signal, async (pool) => {
       const run = { name: corpusName(corpus), settings, hooks: options, pool, spool };
-      const census = await countWords(corpus, run);
-      return new Embedding(census.vocabulary, await learnVectors(census, run), settings.space);
+      const { text, jobs } = await openCorpus(corpus, { ...options, ...settings }, pool.size);
+      const census = await countWords(jobs, run);
+      return new Embedding(census.vocabulary, await learnVectors(census, run), {
+        space: settings.space,
+        textSettings: text,
+      });
     }),
   );
 }
@@ -43,15 +48,14 @@ function stopwatch(): () => number {
   return () => (performance.now() - start) / 1000;
 }
 
-async function countWords(corpus: Corpus, { name, settings, hooks, pool, spool }: Run): Promise<Census> {
-  const { minCount, encoding } = settings;
+async function countWords(jobs: OpenCorpus["jobs"], { name, settings, hooks, pool, spool }: Run): Promise<Census> {
+  const { minCount } = settings;
   const elapsed = stopwatch();
-  const onAdvance = (done: number) => hooks.onProgress?.({ phase: "counting", done, seconds: elapsed() });
-  const census = await encodeCorpus(readChunks(corpus, { encoding, signal: hooks.signal }), minCount, {
-    pool,
-    spool,
-    onAdvance,
+  const table = await countCorpus(jobs, pool, async (ids) => {
+    await spool.append(ids);
+    hooks.onProgress?.({ phase: "counting", done: spool.length, seconds: elapsed() });
   });
+  const census = takeCensus(table, minCount);
   const kept = census.ids.length;
   if (census.tokens === 0) throw new InputError(`There is nothing to train on: ${name} has no words.`);
   if (kept === 0) {

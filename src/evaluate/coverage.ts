@@ -1,0 +1,125 @@
+import { Pool } from "../compute/pool.js";
+import type { Embedding } from "../embedding/embedding.js";
+import { Shortlist } from "../embedding/shortlist.js";
+import { InputError, OptionError } from "../errors.js";
+import { pickOptions, resolveOptions } from "../options.js";
+import { openCorpus } from "../text/chunks.js";
+import { type Corpus, corpusName } from "../text/corpus.js";
+import { countCorpus } from "../text/encode.js";
+import { foldCaseAndWidth } from "../tokenize/normalize.js";
+import { textOptions } from "../tokenize/options.js";
+import { type CoverageOptions, coverageOptions } from "./options.js";
+
+/** Their overlap has 2^8 regions. */
+const MOST_EMBEDDINGS = 8;
+
+/** Distinct words, and how often they occur. */
+export interface Amount {
+  words: number;
+  tokens: number;
+}
+
+export interface Gaps {
+  missing: Amount;
+  /** The share of the corpus's tokens that the embedding lacks. */
+  missingShare: number;
+  /** The part of `missing` that the embedding has in another letter case or width. */
+  caseOrWidth: Amount;
+  mostFrequent: { word: string; count: number }[];
+}
+
+export interface Coverage extends Amount {
+  /** In the order given. */
+  embeddings: Gaps[];
+  /** Every region of the overlap: the words that just these embeddings know, by their positions. */
+  regions: (Amount & { knownTo: number[] })[];
+}
+
+function tally(amount: Amount, count: number): void {
+  amount.words++;
+  amount.tokens += count;
+}
+
+/**
+ * How much of a corpus some embeddings know. Text is split as for the first that stores its settings, unless
+ * `options` say otherwise.
+ * @example const { embeddings: [gaps] } = await coverage("articles/", [await load("cc.ja.300.vec.gz")])
+ */
+export async function coverage(
+  corpus: Corpus,
+  vectors: Embedding | readonly Embedding[],
+  options: CoverageOptions = {},
+): Promise<Coverage> {
+  const embeddings = [vectors].flat();
+  if (embeddings.length < 1 || embeddings.length > MOST_EMBEDDINGS)
+    throw new OptionError(`Give --vectors from 1 to ${MOST_EMBEDDINGS} times.`);
+  const [stored, ...otherStored] = embeddings.flatMap(({ textSettings }) => textSettings ?? []);
+  if (otherStored.some((other) => JSON.stringify(other) !== JSON.stringify(stored))) {
+    options.onNotice?.(
+      "The embeddings were trained with different text settings. The corpus is split as for the first.",
+    );
+  }
+  const asked = Object.entries(pickOptions(textOptions, options)).filter(([, value]) => value !== undefined);
+  const overridesTokenizer = options.tokenizer && options.tokenizer !== stored?.tokenizer;
+  const inherited = overridesTokenizer ? { lowercase: stored?.lowercase, normalize: stored?.normalize } : stored;
+  const settings = {
+    ...options,
+    ...resolveOptions(coverageOptions, { ...options, ...inherited, ...Object.fromEntries(asked) }),
+  };
+
+  const table = await Pool.use(settings.threads, options.signal, async (pool) =>
+    countCorpus((await openCorpus(corpus, settings, pool.size)).jobs, pool),
+  );
+  if (table.size === 0) throw new InputError(`There is nothing to cover: ${corpusName(corpus)} has no words.`);
+
+  const total = { words: 0, tokens: 0 };
+  const regions = Array.from({ length: 2 ** embeddings.length }, (_, mask) => ({
+    knownTo: [...embeddings.keys()].filter((index) => mask & (1 << index)),
+    words: 0,
+    tokens: 0,
+  }));
+  const counters = embeddings.map((embedding) => new GapCounter(embedding, settings.top));
+  table.forEach((_, count, spell) => {
+    const word = spell();
+    tally(total, count);
+    tally(
+      regions[counters.reduce((mask, counter, index) => mask | (Number(counter.knows(word, count)) << index), 0)],
+      count,
+    );
+  });
+  return { ...total, embeddings: counters.map((counter) => counter.finish(total.tokens)), regions };
+}
+
+class GapCounter {
+  readonly #embedding: Embedding;
+  readonly #folded: Set<string>;
+  readonly #missing = { words: 0, tokens: 0 };
+  readonly #caseOrWidth = { words: 0, tokens: 0 };
+  readonly #frequent: Shortlist;
+  readonly #offered: string[] = [];
+
+  constructor(embedding: Embedding, top: number) {
+    this.#embedding = embedding;
+    this.#folded = new Set(embedding.words.map(foldCaseAndWidth));
+    this.#frequent = new Shortlist(top);
+  }
+
+  /** Counts the word as a gap if the embedding lacks it. */
+  knows(word: string, count: number): boolean {
+    if (this.#embedding.vocabulary.find(word) !== undefined) return true;
+    tally(this.#missing, count);
+    if (this.#folded.has(foldCaseAndWidth(word))) tally(this.#caseOrWidth, count);
+    if (count > this.#frequent.threshold) this.#frequent.offer(this.#offered.push(word) - 1, count);
+    return false;
+  }
+
+  finish(tokens: number): Gaps {
+    const mostFrequent = this.#frequent.best().map(({ row, score }) => ({ word: this.#offered[row], count: score }));
+    return {
+      missing: this.#missing,
+      missingShare: this.#missing.tokens / tokens,
+      caseOrWidth: this.#caseOrWidth,
+      mostFrequent,
+    };
+  }
+}
