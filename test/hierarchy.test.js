@@ -50,6 +50,18 @@ describe("reading edges", () => {
     ]);
   });
 
+  test("names that differ only in case get a notice", async () => {
+    const notices = [];
+    await edgesIn(
+      [
+        ["dog", "Mammal"],
+        ["mammal", "animal"],
+      ],
+      { onNotice: (message) => notices.push(message) },
+    );
+    expect(notices).toEqual([expect.stringMatching(/"Mammal" and "mammal"/)]);
+  });
+
   test("a first line that may be a header gets a notice", async () => {
     const notices = [];
     await edgesIn(scratch().file("edges", "part,whole\na,b\nb,c\n"), { onNotice: (message) => notices.push(message) });

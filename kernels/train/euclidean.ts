@@ -17,7 +17,7 @@ function addProducts(row: usize, first: v128, second: v128, sum: v128): v128 {
 }
 
 /** Scores up to four answers in one pass over h. */
-function scoreGroup(h: usize, group: usize, size: u32): void {
+function scoreGroup(h: usize, group: usize, end: usize, size: u32): void {
   const row0 = load<usize>(group, ROW);
   const row1 = load<usize>(group, ROW + 4);
   const row2 = load<usize>(group, ROW + 8);
@@ -26,7 +26,6 @@ function scoreGroup(h: usize, group: usize, size: u32): void {
   let sum1 = sum0;
   let sum2 = sum0;
   let sum3 = sum0;
-  const end = rowBytes;
   let at = end & 16;
   if (at) {
     const odd = v128.load(h);
@@ -46,12 +45,13 @@ function scoreGroup(h: usize, group: usize, size: u32): void {
   v128.store(group, sumEach(sum0, sum1, sum2, sum3), SCORE);
 }
 
-function scoreAnswers(h: usize, count: u32): void {
+/** Sets each score to the dot product of the first `bytes` of h and of the answering row. */
+export function scoreAnswers(h: usize, count: u32, bytes: usize): void {
   const last = answerAt(count & ~3);
-  for (let group = answers; group < last; group += 16) inline.always(scoreGroup(h, group, 4));
-  if ((count & 3) === 1) inline.always(scoreGroup(h, last, 1));
-  else if ((count & 3) === 2) inline.always(scoreGroup(h, last, 2));
-  else if ((count & 3) === 3) inline.always(scoreGroup(h, last, 3));
+  for (let group = answers; group < last; group += 16) inline.always(scoreGroup(h, group, bytes, 4));
+  if ((count & 3) === 1) inline.always(scoreGroup(h, last, bytes, 1));
+  else if ((count & 3) === 2) inline.always(scoreGroup(h, last, bytes, 2));
+  else if ((count & 3) === 3) inline.always(scoreGroup(h, last, bytes, 3));
 }
 
 /** Writes `width` vectors of the mean of the input rows, from byte `at`. */
@@ -159,7 +159,7 @@ function updateRows(h: usize, answersEnd: usize, inputsEnd: usize): void {
 /** Trains the listed input rows and answers on each other. Neither list may be empty. */
 export function descendEuclidean(inputCount: u32, answerCount: u32, rate: f32): void {
   const h = averageInputs(inputCount);
-  scoreAnswers(h, answerCount);
+  scoreAnswers(h, answerCount, rowBytes);
   scoresToSteps(answerCount, rate);
   updateRows(h, answerAt(answerCount), inputs + (inputCount << 2));
 }

@@ -4,6 +4,7 @@
 // A point keeps its radius (see src/train/shells.ts), so a step g only turns it: o += g·h/z, scaled back to length.
 import { multiplyAdd, sumEach } from "../simd";
 import { answerAt, COSH, ROW, SCORE } from "./answers";
+import { scoreAnswers } from "./euclidean";
 import { logarithm, scoresToSteps } from "./logistic";
 import { answers, hidden, inputs, rowBytes, steepness } from "./settings";
 
@@ -13,33 +14,22 @@ const TIME: usize = 8;
 /** How much faster directions learn than biases. */
 const TURN_RATE: f32 = 6;
 
-/** `tail` is where the space part of a row ends. */
-function scoreGroup(h: usize, group: usize, tail: usize): void {
-  const row0 = load<usize>(group, ROW);
-  const row1 = load<usize>(group, ROW + 4);
-  const row2 = load<usize>(group, ROW + 8);
-  const row3 = load<usize>(group, ROW + 12);
-  let dot0 = f32x4.splat(0);
-  let dot1 = dot0;
-  let dot2 = dot0;
-  let dot3 = dot0;
-  for (let at: usize = 0; at < tail; at += 16) {
-    const x = v128.load(h + at);
-    dot0 = multiplyAdd(x, v128.load(row0 + at), dot0);
-    dot1 = multiplyAdd(x, v128.load(row1 + at), dot1);
-    dot2 = multiplyAdd(x, v128.load(row2 + at), dot2);
-    dot3 = multiplyAdd(x, v128.load(row3 + at), dot3);
-  }
-  const times = gather(row0, row1, row2, row3, tail + TIME);
-  const cosh = f32x4.sub(f32x4.mul(times, v128.load32_splat(h + tail, TIME)), sumEach(dot0, dot1, dot2, dot3));
+/** Turns the dot products of four answers into their scores. `tail` is where the space part of a row ends. */
+function finishScores(h: usize, group: usize, tail: usize): void {
+  const times = gather(group, tail + TIME);
+  const cosh = f32x4.sub(f32x4.mul(times, v128.load32_splat(h + tail, TIME)), v128.load(group, SCORE));
   const clamped = f32x4.pmax(cosh, f32x4.splat(1));
-  const biases = f32x4.add(gather(row0, row1, row2, row3, tail + BIAS), v128.load32_splat(h + tail, BIAS));
+  const biases = f32x4.add(gather(group, tail + BIAS), v128.load32_splat(h + tail, BIAS));
   v128.store(group, clamped, COSH);
   v128.store(group, multiplyAdd(f32x4.splat(-steepness), logarithm(clamped), biases), SCORE);
 }
 
-function gather(row0: usize, row1: usize, row2: usize, row3: usize, at: usize): v128 {
-  return f32x4(load<f32>(row0 + at), load<f32>(row1 + at), load<f32>(row2 + at), load<f32>(row3 + at));
+function fieldOf(answer: usize, at: usize): f32 {
+  return load<f32>(load<usize>(answer, ROW) + at);
+}
+
+function gather(group: usize, at: usize): v128 {
+  return f32x4(fieldOf(group, at), fieldOf(group + 4, at), fieldOf(group + 8, at), fieldOf(group + 12, at));
 }
 
 /** Turns a row by pull·toward, and moves its bias by `step`. */
@@ -65,7 +55,8 @@ export function descendHyperbolic(answerCount: u32, rate: f32): void {
   const end = answerAt(answerCount);
   // Fills up the last group of four with a row that is safe to read.
   v128.store(end, i32x4.splat(i32(h)), ROW);
-  for (let group = answers; group < end; group += 16) scoreGroup(h, group, tail);
+  scoreAnswers(h, answerCount, tail);
+  for (let group = answers; group < end; group += 16) finishScores(h, group, tail);
   scoresToSteps(answerCount, rate);
 
   const gradient = hidden;

@@ -1,6 +1,7 @@
 import { InputError } from "../errors.js";
 import { sourceName } from "../formats/source.js";
 import { readWholeText } from "../formats/table.js";
+import { foldCaseAndWidth } from "../tokenize/normalize.js";
 import { quoted } from "../wording.js";
 import { EdgeList } from "./edge-list.js";
 import { pathLines, readEdgePaths } from "./edge-paths.js";
@@ -37,5 +38,19 @@ export async function readEdges(
       `There are no edges in ${edges.source}. Each line must be a child and its parent, or a path such as "A > B > C".`,
     );
   }
+  noteLookalikes(edges, settings);
   return edges;
+}
+
+/** "Mammal" and "mammal" may be one node typed twice, or two nodes: only the user can tell. */
+function noteLookalikes({ names }: EdgeList, { onNotice }: EdgeSettings): void {
+  const seen = new Map<string, string>();
+  for (const name of onNotice ? names : []) {
+    const key = foldCaseAndWidth(name).replace(/\.$/, "");
+    const twin = seen.get(key);
+    seen.set(key, name);
+    if (twin === undefined) continue;
+    onNotice?.(`${quoted(twin)} and ${quoted(name)} are taken as two nodes. If they are one, spell them alike.`);
+    return;
+  }
 }

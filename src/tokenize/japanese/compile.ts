@@ -21,7 +21,7 @@ export function parseEntries(
   return text.split(/\r\n?|\n/).flatMap((line, index) => {
     if (/^[\s,]*$/.test(line) && !line.startsWith("\u3000,")) return [];
     const [, inQuotes, bare, left, right, cost, feature] = ENTRY_LINE.exec(line) ?? [];
-    const surface = inQuotes?.replaceAll('""', '"') ?? (feature ? bare : bare?.trim()) ?? "";
+    const surface = inQuotes?.replaceAll('""', '"') ?? (defaults ? bare?.trim() : bare) ?? "";
     const fallback = defaults?.(feature?.replace(/^,*$/, "") || undefined);
     const contextId = (cell?: string, otherwise = NaN) => (cell && cell !== "-1" ? Number(cell) : otherwise);
     const entry = {
