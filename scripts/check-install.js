@@ -26,7 +26,7 @@ function check(name, source) {
   mkdirSync(folder);
   writeFileSync(join(folder, "package.json"), '{ "private": true, "type": "module" }');
   writeFileSync(join(folder, "corpus.txt"), [...glosses("verb")].map((tokens) => tokens.join(" ")).join("\n"));
-  run(folder, "npm", "install", source);
+  run(folder, "npm", "install", source, "@types/node@20");
 
   const umekomi = (line) => run(folder, "npx", "--no", "--", "umekomi", ...line.split(" "), "--quiet", "--json");
   umekomi("train corpus.txt -o base.bin --dim 16 --min-count 20");
@@ -42,6 +42,8 @@ function check(name, source) {
     folder,
     join(checkout, "node_modules/.bin/tsc"),
     "--strict",
+    "--types",
+    "node",
     "--module",
     "nodenext",
     "--target",

@@ -16,7 +16,7 @@ describe("choosing a tokenizer", () => {
   ])("%s for %j", async (tokenizer, text) => {
     const notices = [];
     await collect(tokenize([text], { onNotice: (message) => notices.push(message) }));
-    expect(notices).toEqual([expect.stringContaining(`--tokenizer ${tokenizer}:`)]);
+    expect(notices[0]).toContain(`--tokenizer ${tokenizer}:`);
   });
 
   test("words keeps what belongs to a word, and parts the rest", () => {

@@ -52,7 +52,7 @@ test("flat spaces and zero vectors give finite rows", async () => {
     ...flat.words.map((word, row) => [word, row % 7 ? flat.vector(word) : Array(9).fill(0)]),
   ]);
   const { embedding } = await expand(firstWords(flat, 100), donor);
-  expect(embedding.size).toBe(200);
+  expect([embedding.size, [...embedding.vector("w140")]]).toEqual([200, Array(9).fill(0)]);
   expect(rowsOf(embedding).flat().every(Number.isFinite)).toBe(true);
 });
 

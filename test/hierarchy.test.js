@@ -181,6 +181,18 @@ describe("new nodes", () => {
     expect(plainRanks(embedding, edges).map).toBeGreaterThan(0.98);
   });
 
+  test("may stand above the old root", async () => {
+    const { embedding } = await hierarchy(
+      [
+        ["n0", "top"],
+        ["other", "top"],
+      ],
+      { into: (await hierarchy(old)).embedding },
+    );
+    expect(insideBall(embedding)).toBe(true);
+    expect(embedding.isA("n7", "top")).toBeGreaterThan(0.5);
+  });
+
   test("need the old edges where the file stores none", async () => {
     const path = scratch().file("old.vec");
     await save((await hierarchy(old)).embedding, path);

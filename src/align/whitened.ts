@@ -66,6 +66,8 @@ export async function fitWhitened(
         const { values, stride } = dotRows({ rows: tile }, { rows: weights }, x.dim);
         for (let index = 0; index < batch.length; index++) {
           const vector = mapped.append();
+          // A zero vector says nothing about its word, and stays zero.
+          if (!matrix.row(batch[index]).some(Boolean)) continue;
           vector.set(values.subarray(index * stride, index * stride + y.dim));
           setLength(vector, centredLength);
           addScaled(vector, y.mean, 1);

@@ -19,8 +19,10 @@ async function* unpackBzip2(packed: Readable): AsyncGenerator<Uint8Array> {
       throw error;
     });
   for await (const chunk of packed) {
-    stream.write(chunk);
-    yield* blocks.splice(0);
+    for (let at = 0; at < chunk.length; at += 2 ** 14) {
+      stream.write(chunk.subarray(at, at + 2 ** 14));
+      yield* blocks.splice(0);
+    }
   }
   stream.end();
   yield* blocks;

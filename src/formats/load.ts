@@ -31,7 +31,9 @@ export async function readVectorFile(file: ByteReader, context: ReadContext): Pr
 
 async function open(path: string, options: LoadOptions): Promise<VectorFile> {
   const context = { ...resolveOptions(loadOptions, options), onNotice: options.onNotice };
-  return readVectorFile(new ByteReader(readBytes(path, options.signal), sourceName(path)), context);
+  const file = new ByteReader(readBytes(path, options.signal), sourceName(path));
+  // To a decompressor, an aborted read looks like a damaged archive.
+  return readVectorFile(file, context).finally(() => options.signal?.throwIfAborted());
 }
 
 /**

@@ -25,6 +25,7 @@ const EXTENSIONS: Record<string, Format> = {
 
 /** Checks that `save` could write `path`, before long work starts. Returns the format that it would write. */
 export async function checkOutput(path: string, options: SaveOptions = {}): Promise<Format> {
+  if (path === "-") throw new OptionError("Vectors cannot go to standard output. Name a file.");
   const format = resolveOptions(saveOptions, options).format ?? EXTENSIONS[extname(path).toLowerCase()];
   if (!format) {
     throw new OptionError(

@@ -48,7 +48,7 @@ export async function fitPoints(
   const { epochs = recipe.epochs, lr = recipe.lr, seed } = settings;
   const frozen = Uint8Array.from(names, (name) => Number(fixed?.has(name) ?? false));
   // A lone root stays at the origin, which gives depths and is-a scores their meaning.
-  if (movesSubtrees && !fixed && hasLoneRoot(parents)) frozen[0] = 1;
+  if (movesSubtrees && hasLoneRoot(parents)) frozen[0] = 1;
   const queries = queriesOf(graph, frozen);
 
   const pairsPerQuery =

@@ -39,9 +39,10 @@ export async function openCorpus(
   }
   const texts = head.filter((content) => typeof content === "string");
   const text = settleText(settings, texts.map((content) => content.slice(0, SAMPLE_LENGTH)).join(""));
-  if (texts.length > 0 && settings.tokenizer === "auto" && !isForced) {
-    const cleaning = text.normalize ? " Widths are normalised and URLs removed." : "";
-    settings.onNotice?.(`Using --tokenizer ${text.tokenizer}: ${REASONS[text.tokenizer]}.${cleaning}`);
+  if (texts.length > 0) {
+    const wasChosen = settings.tokenizer === "auto" && !isForced;
+    if (wasChosen) settings.onNotice?.(`Using --tokenizer ${text.tokenizer}: ${REASONS[text.tokenizer]}.`);
+    if (text.normalize) settings.onNotice?.("Widths are normalised and URLs removed, unless --no-normalize is given.");
   }
 
   async function* jobs(): AsyncGenerator<ChunkJob> {

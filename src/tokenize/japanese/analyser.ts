@@ -1,13 +1,14 @@
 import { createArena, layOut, layOutLanes } from "../../compute/arena.js";
 import { instantiate } from "../../compute/kernels.js";
-import { MAX_CHUNK_BYTES } from "../../compute/word-table.js";
 import { InputError, OptionError } from "../../errors.js";
 import { quoted } from "../../wording.js";
 import type { TextSettings } from "../options.js";
 import { readDictionary } from "./dictionary.js";
 
+/** Well above the longest chunk of Japanese that src/text/chunker.ts makes. */
+const MAX_TEXT_BYTES = 2 ** 20;
 /** Upper bounds. Pages that stay untouched take no RAM. */
-const LANE_SIZES = { text: MAX_CHUNK_BYTES + 16, ends: 4 * MAX_CHUNK_BYTES + 8, nodes: 2 ** 21, output: 2 ** 23 };
+const LANE_SIZES = { text: MAX_TEXT_BYTES + 16, ends: 4 * MAX_TEXT_BYTES + 8, nodes: 2 ** 21, output: 2 ** 22 };
 
 /** All that one thread needs to analyse text. It can be sent to a worker, and shares the dictionary with the others. */
 export interface AnalyserLane {
@@ -80,12 +81,12 @@ export function loadAnalyser(
   return own.lanes.map(({ text, ...lane }) => ({ memory, variables: { ...common, ...lane }, text }));
 }
 
-/** The tokens of a text of at most `MAX_CHUNK_BYTES`, each followed by the mark for a token's end. */
+/** The tokens of a text of at most `MAX_TEXT_BYTES`, each followed by the mark for a token's end. */
 export function analyse({ memory, variables, text: address }: AnalyserLane, text: string): Buffer {
   const kernel = instantiate<JapaneseKernel>("japanese", memory, variables);
   const batches: Buffer[] = [];
   try {
-    kernel.begin(address, Buffer.from(memory.buffer, address, MAX_CHUNK_BYTES).write(text));
+    kernel.begin(address, Buffer.from(memory.buffer, address, MAX_TEXT_BYTES).write(text));
     while (!kernel.isDone())
       batches.push(Buffer.from(new Uint8Array(memory.buffer, variables.output, kernel.analyse())));
   } catch (cause) {
