@@ -4,6 +4,9 @@
 import { type RowMatrix, RowMatrixBuilder } from "../embedding/matrix.js";
 import { addScaled, length, setLength } from "../embedding/vector.js";
 
+/** In fewer dimensions no direction is to spare, and taking one out measured worse. */
+const LEAST_CENTRED_DIM = 8;
+
 /** How fast a score falls with ln cosh d. Angles vary less in more dimensions, so it must rise with them. */
 export function steepnessFor(dim: number): number {
   return Math.sqrt(dim / 4);
@@ -37,7 +40,7 @@ export function toBall(hyperboloid: RowMatrix, counts: Float64Array): RowMatrix 
   for (const { values } of hyperboloid.tiles(1)) {
     const point = ball.append();
     point.set(values);
-    addScaled(point, common, -length(values));
+    if (hyperboloid.dim >= LEAST_CENTRED_DIM) addScaled(point, common, -length(values));
     setLength(point, Math.tanh(Math.asinh(length(values)) / 2));
   }
   return ball.finish();
