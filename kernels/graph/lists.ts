@@ -1,6 +1,6 @@
 // A list of nodes for each node. The table starts with two indexes into itself for each: its list's start and end.
 import { randomBelow } from "../random";
-import { marks } from "./settings";
+import { frozen, marks, parents } from "./settings";
 
 export const NO_NODE: u32 = u32.MAX_VALUE;
 
@@ -17,6 +17,15 @@ export function randomMember(table: usize, node: u32): u32 {
   const start = listStart(table, node);
   const count = u32(listEnd(table, node) - start) >> 2;
   return count ? load<u32>(start + (randomBelow(count) << 2)) : node;
+}
+
+/** `NO_NODE` for a root. */
+export function parentOf(node: u32): u32 {
+  return load<u32>(parents + (node << 2));
+}
+
+export function isFrozen(node: u32): bool {
+  return load<bool>(frozen + node);
 }
 
 export function isMarked(node: u32): bool {

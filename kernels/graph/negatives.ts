@@ -1,19 +1,9 @@
 // Uniform negatives are soon all far away, and teach nothing. So each node remembers its rivals, the nearest
 // negatives that it has met, and at each step tries a few likely candidates against them.
 import { randomBelow, randomBits } from "../random";
-import { isMarked, NO_NODE, randomMember, setMark } from "./lists";
+import { isMarked, NO_NODE, parentOf, randomMember, setMark } from "./lists";
 import { pointOf, remoteness } from "./points";
-import {
-  candidateCount,
-  links,
-  nodeCount,
-  pairs,
-  parents,
-  positives,
-  rivalCount,
-  rivals,
-  uniformCount,
-} from "./settings";
+import { candidateCount, links, nodeCount, pairs, positives, rivalCount, rivals, uniformCount } from "./settings";
 
 /** A node that takes part in a query's step. */
 @unmanaged
@@ -47,21 +37,21 @@ function randomRival(node: u32): u32 {
   return rival === NO_NODE ? node : rival;
 }
 
-function parentOf(node: u32): u32 {
-  const parent = load<u32>(parents + (node << 2));
+function parentOrSelf(node: u32): u32 {
+  const parent = parentOf(node);
   return parent === NO_NODE ? node : parent;
 }
 
 /** A node that is likely to lie near `node`: a relative, or one that rivals a relative or a rival. */
 function drawCandidate(node: u32): u32 {
   const kind = u32(randomBits() >> 60);
-  if (kind < 3) return randomRival(parentOf(node));
+  if (kind < 3) return randomRival(parentOrSelf(node));
   if (kind < 5) return randomRival(randomRival(node));
-  if (kind < 7) return randomRival(randomMember(links, parentOf(node)));
-  if (kind < 8) return parentOf(randomRival(node));
+  if (kind < 7) return randomRival(randomMember(links, parentOrSelf(node)));
+  if (kind < 8) return parentOrSelf(randomRival(node));
   if (kind < 9) return randomMember(links, randomRival(node));
   if (kind < 10) return randomMember(links, node);
-  if (kind < 12) return randomMember(links, parentOf(node));
+  if (kind < 12) return randomMember(links, parentOrSelf(node));
   if (kind < 14) return randomMember(links, randomMember(positives, node));
   if (kind < 15) return randomMember(links, randomMember(links, randomMember(positives, node)));
   return randomBelow(nodeCount);

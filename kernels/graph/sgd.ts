@@ -1,6 +1,7 @@
 // Riemannian stochastic gradient descent (Bonnabel 2013), one point at a time.
+import { isFrozen } from "./lists";
 import { clearRow, dot, mix, pointOf, rowOf, settle, weightOf } from "./points";
-import { coordinateBytes, frozen, gradients, hyperbolic } from "./settings";
+import { coordinateBytes, gradients, hyperbolic } from "./settings";
 
 const LONGEST_STEP: f64 = 1;
 
@@ -8,7 +9,7 @@ const LONGEST_STEP: f64 = 1;
 export function descend(node: u32, rate: f64): void {
   const point = pointOf(node);
   const gradient = rowOf(gradients, node);
-  if (!load<bool>(frozen + node)) {
+  if (!isFrozen(node)) {
     const weight = weightOf(point);
     // The ball's metric is (2w)² times the Euclidean one, and ∂ln w/∂x = 2w·x.
     if (hyperbolic) mix(gradient, 0.5 / weight, point, load<f64>(gradient + coordinateBytes));

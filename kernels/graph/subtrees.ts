@@ -3,18 +3,9 @@
 // Seen from a deep node, an ancestor at radius r claims a cap of directions of size 1 / cosh(r / 2). Plain
 // Riemannian steps turn a point by about e^-r, far too little to carry it from one cap to another. Here a direction
 // moves by a share of the room that its parent's cap leaves it, and takes its subtree along.
-import { NO_NODE } from "./lists";
+import { isFrozen, NO_NODE, parentOf } from "./lists";
 import { clearRow, dot, MAX_NORM, mix, pointOf, rowOf, settle, weightOf } from "./points";
-import {
-  coordinateBytes,
-  frozen,
-  gradientTableCount,
-  gradientTables,
-  moments,
-  nodeCount,
-  parents,
-  spacings,
-} from "./settings";
+import { coordinateBytes, gradientTableCount, gradientTables, moments, nodeCount, spacings } from "./settings";
 
 /** Only a lone root sits at the origin, where a direction has no meaning. */
 const MIN_NORM: f64 = 0.02;
@@ -23,14 +14,6 @@ const SIZE_MEMORY: f64 = 0.99;
 /** Far above Adam's usual epsilon, so that a node whose ranks are right comes to rest. */
 const LEAST_SIZE: f64 = 0.01;
 const RADIAL_RATE: f64 = 1.5;
-
-function parentOf(node: u32): u32 {
-  return load<u32>(parents + (node << 2));
-}
-
-function isFrozen(node: u32): bool {
-  return load<bool>(frozen + node);
-}
 
 /** Sums the threads' gradients into the first table, and splits each into its radial part and its subtree's turn. */
 function gatherGradients(): void {

@@ -24,7 +24,7 @@ async function run(path: string, flags: Flags): Promise<void> {
   const start = performance.now();
   const onProgress = ({ done, total }: HierarchyProgress) => {
     const seconds = (performance.now() - start) / 1000;
-    progress.update(done / total, `epoch ${done} of ${total}, ${timeLeft((seconds * (total - done)) / done)}`);
+    progress.update(done / total, `epoch ${done} of ${total}, ${timeLeft(seconds, done, total)}`);
   };
   const hooks = { onProgress, onNotice: (message: string) => progress.line(message) };
   const { embedding, report } = await hierarchy(path, { ...options, ...hooks, into }).finally(() => progress.stop());

@@ -40,7 +40,9 @@ export class Progress {
   }
 }
 
-export function timeLeft(seconds: number): string {
+/** From the seconds that `done` of `total` took. */
+export function timeLeft(elapsed: number, done: number, total: number): string {
+  const seconds = (elapsed * (total - done)) / done;
   if (seconds < 100) return `${Math.ceil(seconds)} s left`;
   return seconds < 6000 ? `${Math.round(seconds / 60)} min left` : `${(seconds / 3600).toFixed(1)} h left`;
 }

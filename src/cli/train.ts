@@ -18,7 +18,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   let pace = "";
   const onProgress = ({ done, total, loss, seconds }: TrainProgress) => {
     if (total === undefined) return progress.update(0, `counting: ${grouped(done)} tokens`);
-    pace = `${(done / seconds / 1e6).toFixed(2)}M tokens/s${done < total ? `, ${timeLeft((seconds * (total - done)) / done)}` : ""}`;
+    pace = `${(done / seconds / 1e6).toFixed(2)}M tokens/s${done < total ? `, ${timeLeft(seconds, done, total)}` : ""}`;
     progress.update(done / total, `${Math.floor((100 * done) / total)}%, loss ${loss?.toFixed(4)}, ${pace}`);
   };
   const onEpoch = (report: EpochReport) => {

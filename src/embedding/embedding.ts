@@ -10,7 +10,7 @@ import { type QueryOptions, queryOptions, SPACES, type Space } from "./options.j
 import { isAScore, room } from "./poincare.js";
 import { bestRows, type Query } from "./search.js";
 import type { Scored } from "./shortlist.js";
-import type { Vector } from "./vector.js";
+import { dot, type Vector } from "./vector.js";
 import { Vocabulary } from "./vocabulary.js";
 
 export interface Neighbor {
@@ -138,13 +138,15 @@ export class Embedding {
   /** Shallower words with an is-a score above 0.5, the surest first. For hyperbolic embeddings. */
   ancestors(word: string, options: QueryOptions = {}): Neighbor[] {
     const own = this.#row(word);
-    return this.#relatives((other) => (room(other) > room(own) ? isAScore(own, other) : 0), options);
+    const ownRoom = room(own);
+    return this.#relatives((other) => (room(other) > ownRoom ? isAScore(own, other) : 0), options);
   }
 
   /** Deeper words with an is-a score above 0.5, the surest first. For hyperbolic embeddings. */
   descendants(word: string, options: QueryOptions = {}): Neighbor[] {
     const own = this.#row(word);
-    return this.#relatives((other) => (room(other) < room(own) ? isAScore(other, own) : 0), options);
+    const ownRoom = room(own);
+    return this.#relatives((other) => (room(other) < ownRoom ? isAScore(other, own) : 0), options);
   }
 
   /** @internal The query for a signed sum of rows. */
@@ -188,8 +190,7 @@ export class Embedding {
 
 /** Why a space cannot hold a vector, if it cannot. */
 export function vectorFault(vector: Vector, space: Space): string | undefined {
-  let square = 0;
-  for (let i = 0; i < vector.length; i++) square += vector[i] * vector[i];
+  const square = dot(vector, vector);
   if (space === "euclidean" ? Number.isFinite(square) : square < 1) return undefined;
   return vector.every(Number.isFinite)
     ? `lies outside the Poincaré ball, at norm ${Math.sqrt(square)}`

@@ -66,8 +66,8 @@ export class NodeLists {
     this.#table[2 * node + 1] = this.#length;
   }
 
-  /** The pairs of `fromPairs`, with each node replaced by its entry in `renumbering` if that is given. */
-  pairs(renumbering?: ArrayLike<number>): Uint32Array {
+  /** The pairs of `fromPairs`. */
+  pairs(): Uint32Array {
     const pairs = new Uint32Array(2 * this.pairCount);
     let at = 0;
     for (let node = 0; node < this.nodeCount; node++) {
@@ -76,7 +76,7 @@ export class NodeLists {
         pairs[at++] = this.#table[index];
       }
     }
-    return renumbering ? pairs.map((node) => renumbering[node]) : pairs;
+    return pairs;
   }
 
   /** For each node, the nodes whose lists hold it. */
