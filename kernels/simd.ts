@@ -9,3 +9,8 @@ export function sumEach(a: v128, b: v128, c: v128, d: v128): v128 {
   const cd = f32x4.add(f32x4.shuffle(c, d, 0, 4, 1, 5), f32x4.shuffle(c, d, 2, 6, 3, 7));
   return f32x4.add(f64x2.shuffle(ab, cd, 0, 2), f64x2.shuffle(ab, cd, 1, 3));
 }
+
+export function sumLanes(lanes: v128): f32 {
+  const halves = f32x4.add(lanes, f64x2.shuffle(lanes, lanes, 1, 0));
+  return f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1);
+}

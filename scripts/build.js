@@ -11,8 +11,9 @@ const FUSED = "--enable relaxed-simd";
 
 const builds = {
   words: ["words", ""],
-  algebra: ["algebra", ""],
-  "algebra.fused": ["algebra", FUSED],
+  algebra: ["algebra/index", ""],
+  decimal: ["decimal/index", ""],
+  "algebra.fused": ["algebra/index", FUSED],
   train: ["train/index", SHARED_MEMORY],
   "train.fused": ["train/index", `${SHARED_MEMORY} ${FUSED}`],
   japanese: ["japanese/index", SHARED_MEMORY],

@@ -1,4 +1,3 @@
-import { availableParallelism } from "node:os";
 import { OptionError } from "./errors.js";
 import { grouped, quoted } from "./wording.js";
 
@@ -84,12 +83,24 @@ export function list(help: string): Option<readonly string[]> {
   return { kind: "list", help, fallback: [], expected: "a list of patterns", accepts };
 }
 
+/** Words themselves in the library; for the command, a file that lists them, or the words with commas between. */
+export function wordList(help: string): Option<string | Iterable<string> | undefined> {
+  const accepts = (value: unknown) => Symbol.iterator in Object(value);
+  return {
+    kind: "text",
+    help: `${help}: a file, or words with commas between`,
+    fallback: undefined,
+    expected: "a list of words",
+    accepts,
+  };
+}
+
 /** For one that is on by default, the command has --no-name, and `help` describes that. */
 export function flag(help: string, fallback = false): Option<boolean> {
   return { kind: "flag", help, fallback, expected: "true or false", accepts: (value) => value === !!value };
 }
 
-export const threadsOption = integer("most threads to use; never more than the cores", availableParallelism(), 1, 4096);
+export const threadsOption = integer("most threads to use (default: all cores)", undefined, 1, 4096);
 export const seedOption = integer("seed of the random numbers", 1, 0, 2 ** 32 - 1);
 export const encodingOption: Option<string> = {
   kind: "text",

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { spearman } from "../dist/evaluate/correlation.js";
+import { spearman } from "../dist/compute/correlation.js";
 import { Embedding, evaluate } from "../dist/index.js";
 import { scratch } from "./support.js";
 

@@ -1,22 +1,34 @@
 import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { ByteReader } from "../dist/formats/byte-reader.js";
-import { readDecimal, writeFloat32 } from "../dist/formats/decimal.js";
-import { readVectorFile } from "../dist/formats/load.js";
+import { formatLines, parseLines } from "../dist/compute/decimals.js";
+import { embeddingOf } from "../dist/files/load.js";
+import { ByteReader, seekableBytes } from "../dist/formats/byte-reader.js";
+import { unpacked } from "../dist/formats/compression.js";
+import { fromHalves, toHalves } from "../dist/formats/numbers.js";
+import { readVectorFile } from "../dist/formats/read.js";
+import { readBinaryRows } from "../dist/formats/word2vec-binary.js";
+import { readTextRows } from "../dist/formats/word2vec-text.js";
 import { convert, Embedding, InputError, info, load, save, train } from "../dist/index.js";
-import { fixture, randomEmbedding, rowsOf, scratch, topicSentences } from "./support.js";
+import { collect, fixture, randomEmbedding, renamed, rowsOf, scratch, topicSentences } from "./support.js";
 
-const FORMATS = ["safetensors", "word2vec-text", "word2vec-binary", "glove"];
+const FORMATS = ["safetensors", "word2vec-text", "word2vec-binary", "glove", "fasttext", "npy", "parquet", "projector"];
 const cases = JSON.parse(readFileSync(fixture("inputs/cases.json"))).filter(({ kind }) => kind === "vectors");
 const float32s = fc.float({ noNaN: true, noDefaultInfinity: true });
 
-async function readChunks(chunks) {
+/** `words` is the list that lies beside the file, for the formats that have one. */
+async function readChunks(chunks, words) {
   const stream = async function* () {
     yield* chunks;
   };
-  return (await readVectorFile(new ByteReader(stream(), "test"), { encoding: "utf-8" })).embedding;
+  const seekable = async (reader) =>
+    new ByteReader(seekableBytes(Buffer.concat(await collect(reader.pieces()))), "test");
+  const labels = async () => words && { name: "labels", text: words.join("\n") };
+  return embeddingOf(
+    await readVectorFile(await unpacked(new ByteReader(stream(), "test")), { encoding: "utf-8", seekable, labels }),
+  );
 }
 
 describe("files from other tools", () => {
@@ -105,8 +117,34 @@ describe.each(FORMATS)("%s", (format) => {
     const digest = ({ words, matrix }) =>
       Buffer.concat([Buffer.from(words.join()), ...matrix.blocks.map((block) => Buffer.from(block.slice().buffer))]);
     for (const source of [chunks, [gzipSync(bytes, { level: 1 })]])
-      expect(digest(await readChunks(source)).equals(digest(embedding))).toBe(true);
+      expect(digest(await readChunks(source, embedding.words)).equals(digest(embedding))).toBe(true);
     expect((await info(path)).format).toBe(format);
+  });
+
+  test("a chunk may end at any byte", async () => {
+    const path = scratch().file("vectors");
+    const embedding = renamed(randomEmbedding(3, 3), (word) => `猫${word}`);
+    await save(embedding, path, { format });
+    const bytes = readFileSync(path);
+    // The format is told from the first chunks together, so the readers are also run on their own.
+    const direct = {
+      "word2vec-binary": readBinaryRows,
+      "word2vec-text": (reader, shape, context) => readTextRows(reader, shape, 2, context),
+    }[format];
+    const read = (chunks) =>
+      direct(new ByteReader(Readable.from(chunks), "test"), { rows: 3, dim: 3 }, { encoding: "utf-8" }).then(
+        embeddingOf,
+      );
+    const splits = (all) =>
+      [...all.keys()]
+        .map((at) => [all.subarray(0, at), all.subarray(at)])
+        .concat([[...all].map((byte) => Buffer.of(byte))]);
+    const results = [
+      ...splits(bytes).map((chunks) => readChunks(chunks, embedding.words)),
+      ...(direct ? splits(bytes.subarray(4)).map(read) : []),
+    ];
+    for (const loaded of await Promise.all(results))
+      expect([loaded.words, rowsOf(loaded)]).toEqual([embedding.words, rowsOf(embedding)]);
   });
 
   test("a cut or changed file gives a result or our own error", async () => {
@@ -118,7 +156,7 @@ describe.each(FORMATS)("%s", (format) => {
           bytes.subarray(0, at),
           ...[0, 0x39, 0xff].map((byte) => Buffer.from(bytes).fill(byte, at, at + 1)),
         ]) {
-          const outcome = await readChunks([broken]).catch((error) => error);
+          const outcome = await readChunks([broken], ["w0", "w1", "w2", "w3"]).catch((error) => error);
           expect(outcome instanceof Embedding || outcome instanceof InputError, String(outcome)).toBe(true);
         }
       }
@@ -133,8 +171,7 @@ describe("decimals", () => {
       .chain((digits) => fc.integer({ min: 0, max: 12 }).map((places) => Math.fround(digits / 10 ** places)));
     fc.assert(
       fc.property(fc.oneof(float32s, everyday), (value) => {
-        const bytes = Buffer.alloc(20);
-        const text = bytes.toString("latin1", 0, writeFloat32(value, bytes, 0));
+        const text = String(formatLines(Float32Array.of(value), 1, undefined, " ")).trim();
         expect(Math.fround(Number(text))).toBe(value);
         const digits = text.replace(/e.*|\D/g, "").replace(/^0+|0+$/g, "").length;
         if (digits > 1) expect(Math.fround(Number(value.toPrecision(digits - 1)))).not.toBe(value);
@@ -143,12 +180,21 @@ describe("decimals", () => {
     );
   });
 
+  test("every finite float16 comes back, and a tie goes to the even one", () => {
+    const all = Uint16Array.from({ length: 2 ** 16 }, (_, bits) => bits).filter((bits) => (bits & 0x7c00) !== 0x7c00);
+    const values = new Float32Array(all.length);
+    fromHalves(all, values);
+    expect([values[1], values[0x3c00], values[0x7bff]]).toEqual([2 ** -24, 1, 65504]);
+    expect(Buffer.from(toHalves(values).buffer).equals(Buffer.from(all.buffer))).toBe(true);
+    const ties = values.slice(0, 0x7bff).map((value, bits) => (value + values[bits + 1]) / 2);
+    expect(toHalves(ties).every((bits, below) => bits === below + (below % 2))).toBe(true);
+  });
+
   test("reading agrees with Number", () => {
     fc.assert(
-      fc.property(fc.stringMatching(/^[-+]?(\d{1,20}\.?\d{0,20}|\.\d{1,20})([eE][-+]?\d{1,2})?$/), (text) => {
-        const target = new Float32Array(1);
-        expect(readDecimal(Buffer.from(`${text} `), 0, target, 0)).toBe(text.length);
-        expect(target[0]).toBe(Math.fround(Number(text)));
+      fc.property(fc.stringMatching(/^[-+]?(\d{1,20}\.?\d{0,20}|\.\d{1,20})([eE][-+]?[0-3]?\d)?$/), (text) => {
+        const [{ values }] = parseLines(Buffer.from(`${text}\n`), 1, false);
+        expect(values[0]).toBe(Math.fround(Number(text)));
       }),
       { numRuns: 2000 },
     );

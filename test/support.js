@@ -48,6 +48,23 @@ export function randomEmbedding(size, dim, seed = 1) {
   return Embedding.from(Array.from({ length: size }, (_, row) => [`w${row}`, gaussians(dim, random)]));
 }
 
+export const firstWords = (embedding, count) =>
+  Embedding.from(
+    embedding.words.slice(0, count).map((word) => [word, embedding.vector(word)]),
+    { space: embedding.space },
+  );
+
+export const renamed = (embedding, rename) =>
+  Embedding.from(embedding.words.map((word, row) => [rename(word, row), embedding.vector(word)]));
+
+/** The same hidden points seen through a random linear map, with noise. */
+export function linearView(points, dim, seed, noise = 0) {
+  const random = uniform(seed);
+  const axes = Array.from({ length: dim }, () => gaussians(points.dim, random));
+  const project = (vector) => gaussians(dim, random).map((error, i) => dot(axes[i], vector) + noise * error);
+  return Embedding.from(points.words.map((word) => [word, project(points.vector(word))]));
+}
+
 export const rowsOf = (embedding) => embedding.words.map((word) => [...embedding.vector(word)]);
 
 /** Sentences that each keep to one topic. Word 7 of topic 3 is "t3w7". */
@@ -116,7 +133,7 @@ export function plainRanks(embedding, edges, distance = ballDistance) {
   return { meanRank: mean(ranks), map: mean(precisions) };
 }
 
-const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 export async function collect(iterable) {
   const items = [];

@@ -1,4 +1,4 @@
-import { multiplyAdd } from "../simd";
+import { multiplyAdd, sumLanes } from "../simd";
 import { SCORE, TRIALS, YES } from "./answers";
 import { answers } from "./settings";
 
@@ -42,11 +42,6 @@ export function logarithm(x: v128): v128 {
   );
 }
 
-function sumLanes(lanes: v128): f64 {
-  const halves = f32x4.add(lanes, f64x2.shuffle(lanes, lanes, 1, 0));
-  return f64(f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1));
-}
-
 /** Replaces each score x with the step rate·(yes - trials·σ(x)), and adds up the loss. */
 export function scoresToSteps(count: u32, rate: f32): void {
   let losses = f32x4.splat(0);
@@ -65,6 +60,6 @@ export function scoresToSteps(count: u32, rate: f32): void {
     losses = f32x4.add(losses, f32x4.sub(f32x4.mul(tried, softplus), f32x4.mul(yes, score)));
     allTrials = f32x4.add(allTrials, tried);
   }
-  loss += sumLanes(losses);
-  decisions += sumLanes(allTrials);
+  loss += f64(sumLanes(losses));
+  decisions += f64(sumLanes(allTrials));
 }

@@ -1,62 +1,95 @@
 import { Matrix } from "ml-matrix";
-import { pause } from "../compute/pool.js";
-import { dotRows } from "../compute/products.js";
+import { forEachRange, type Pool } from "../compute/pool.js";
+import { addScaled } from "../compute/vector.js";
 import type { RowMatrix } from "../embedding/matrix.js";
-import { addScaled, length } from "../embedding/vector.js";
+import { InputError } from "../errors.js";
+import { gramTask } from "./gram-task.js";
+import type { Pairs } from "./pairs.js";
 
-/** Products are float32 within a tile and float64 across tiles. */
-const TILE_ROWS = 256;
+const JOB_WORK = 3e9;
 
-/** Chosen rows of a matrix, each scaled to unit length and then centred. */
-export class CentredRows {
-  readonly dim: number;
-  readonly mean: Float64Array;
-  /** Each row's length as stored. */
-  readonly lengths: Float64Array;
-  readonly #matrix: RowMatrix;
-  readonly #rows: readonly number[];
-
-  constructor(matrix: RowMatrix, rows: readonly number[]) {
-    this.dim = matrix.dim;
-    this.#matrix = matrix;
-    this.#rows = rows;
-    this.mean = new Float64Array(matrix.dim);
-    this.lengths = new Float64Array(rows.length);
-    for (const [index, row] of rows.entries()) {
-      this.lengths[index] = length(matrix.row(row));
-      addScaled(this.mean, matrix.row(row), 1 / this.lengths[index] / rows.length);
-    }
-  }
-
-  /** The tile that starts at `first`, transposed: dot products of its rows are then sums over words. */
-  transposedTile(first: number): Float32Array {
-    const { dim, mean } = this;
-    const tile = new Float32Array(dim * TILE_ROWS);
-    for (const [column, row] of this.#rows.slice(first, first + TILE_ROWS).entries()) {
-      const vector = this.#matrix.row(row);
-      const scale = 1 / this.lengths[first + column];
-      for (let i = 0; i < dim; i++) tile[i * TILE_ROWS + column] = vector[i] * scale - mean[i];
-    }
-    return tile;
-  }
+/** The means and covariances of paired rows x and y. A linear map needs nothing else from them. */
+export interface Moments {
+  readonly count: number;
+  readonly meanX: Matrix;
+  readonly meanY: Matrix;
+  readonly xx: Matrix;
+  readonly xy: Matrix;
+  readonly yy: Matrix;
 }
 
-function addProducts(sums: Float64Array[], left: Float32Array, right: Float32Array, scale: number): void {
-  const { values, stride } = dotRows({ rows: left }, { rows: right }, TILE_ROWS);
-  for (const [row, sum] of sums.entries()) addScaled(sum, values.subarray(row * stride), scale);
-}
+/** Two matrices, with the threads that work on them. Each result is worked out once, however many fits use it. */
+export class Sides {
+  readonly source: RowMatrix;
+  readonly target: RowMatrix;
+  readonly pool: Pool;
+  readonly #results = new Map<string, Promise<unknown>>();
+  readonly #numbers = new Map<Pairs, number>();
 
-/** XᵀX / n, XᵀY / n and YᵀY / n, in one pass. A linear map needs nothing else from the rows. */
-export async function covariances(x: CentredRows, y: CentredRows, signal?: AbortSignal) {
-  const zeros = (rows: number, columns: number) => Array.from({ length: rows }, () => new Float64Array(columns));
-  const [xx, xy, yy] = [zeros(x.dim, x.dim), zeros(x.dim, y.dim), zeros(y.dim, y.dim)];
-  const count = x.lengths.length;
-  for (let first = 0; first < count; first += TILE_ROWS) {
-    await pause(signal);
-    const [left, right] = [x.transposedTile(first), y.transposedTile(first)];
-    addProducts(xx, left, left, 1 / count);
-    addProducts(xy, left, right, 1 / count);
-    addProducts(yy, right, right, 1 / count);
+  constructor(source: RowMatrix, target: RowMatrix, pool: Pool) {
+    this.source = source;
+    this.target = target;
+    this.pool = pool;
   }
-  return { xx: new Matrix(xx), xy: new Matrix(xy), yy: new Matrix(yy) };
+
+  remember<Result>(parts: readonly Pairs[], kind: string, work: () => Promise<Result>): Promise<Result> {
+    const filled = parts.filter(({ source }) => source.length > 0);
+    for (const part of filled) if (!this.#numbers.has(part)) this.#numbers.set(part, this.#numbers.size);
+    const key = `${kind} ${filled.map((part) => this.#numbers.get(part))}`;
+    if (!this.#results.has(key)) this.#results.set(key, work());
+    return this.#results.get(key) as Promise<Result>;
+  }
+
+  /** A view that remembers nothing of this one's, for pairs that are used once. */
+  afresh(): Sides {
+    return new Sides(this.source, this.target, this.pool);
+  }
+
+  moments(parts: readonly Pairs[], scale: "unit" | "raw"): Promise<Moments> {
+    return this.remember(parts, `${scale} moments`, () => this.#centre(parts, scale));
+  }
+
+  async #centre(parts: readonly Pairs[], scale: "unit" | "raw"): Promise<Moments> {
+    const [from, to] = [this.source.dim, this.target.dim];
+    const last = from + to;
+    const lower = new Float64Array((last + 1) ** 2);
+    for (const pairs of parts)
+      addScaled(lower, await this.remember([pairs], `${scale} sums`, () => this.#sum(pairs, scale)), 1);
+    if (!lower.every(Number.isFinite))
+      throw new InputError("The vectors are too long for this map: their squares overflow. Give --method whitened.");
+    const count = lower[lower.length - 1];
+    const means = lower.slice(last * (last + 1), -1).map((sum) => sum / count);
+    const covariances = (top: number, rows: number, left: number, columns: number) => {
+      const block = new Matrix(rows, columns);
+      for (let i = top; i < top + rows; i++) {
+        for (let j = left; j < left + columns; j++)
+          block.set(
+            i - top,
+            j - left,
+            lower[Math.max(i, j) * (last + 1) + Math.min(i, j)] / count - means[i] * means[j],
+          );
+      }
+      return block;
+    };
+    return {
+      count,
+      meanX: Matrix.rowVector(means.subarray(0, from)),
+      meanY: Matrix.rowVector(means.subarray(from)),
+      xx: covariances(0, from, 0, from),
+      xy: covariances(0, from, from, to),
+      yy: covariances(from, to, from, to),
+    };
+  }
+
+  async #sum(pairs: Pairs, scale: "unit" | "raw"): Promise<Float64Array> {
+    const { source, target } = this;
+    const size = (source.dim + target.dim + 1) ** 2;
+    const runner = this.pool.for((pairs.source.length * size) / 2);
+    const sums = new Float64Array(size);
+    await forEachRange(pairs.source.length, Math.ceil(JOB_WORK / size), runner.size, async (start, end) => {
+      const part = { source: pairs.source.slice(start, end), target: pairs.target.slice(start, end) };
+      addScaled(sums, await runner.run(gramTask, { source, target, pairs: part, unit: scale === "unit" }), 1);
+    });
+    return sums;
+  }
 }

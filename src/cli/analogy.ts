@@ -1,13 +1,12 @@
 import type { Command } from "commander";
-import { type QueryOptions, queryOptions } from "../embedding/options.js";
+import { type AnalogyOptions, analogyOptions } from "../embedding/options.js";
 import { type LoadOptions, loadOptions } from "../formats/options.js";
-import { pickOptions, resolveOptions } from "../options.js";
-import { type CommonFlags, defineCommand } from "./command.js";
+import { type CommonFlags, defineCommand, libraryOptions } from "./command.js";
 import { neighborLines, printResult } from "./print.js";
 
-async function run(path: string, parts: string[], flags: QueryOptions & LoadOptions & CommonFlags): Promise<void> {
-  const options = resolveOptions(queryOptions, pickOptions(queryOptions, flags));
-  const { loadVectors } = await import("./files.js");
+async function run(path: string, parts: string[], flags: AnalogyOptions & LoadOptions & CommonFlags): Promise<void> {
+  const options = libraryOptions(analogyOptions, flags);
+  const { loadVectors } = await import("./input.js");
   const expression = parts.join(" ");
   const neighbors = (await loadVectors(path, flags)).analogy(expression, options);
   printResult({ expression, neighbors }, flags, () => neighborLines(neighbors));
@@ -15,5 +14,7 @@ async function run(path: string, parts: string[], flags: QueryOptions & LoadOpti
 
 export function addAnalogy(program: Command): void {
   const summary = 'list the words nearest to an expression such as "king - man + woman"';
-  defineCommand(program, "analogy <vectors> <expression...>", summary, { ...queryOptions, ...loadOptions }).action(run);
+  defineCommand(program, "analogy <vectors> <expression...>", summary, { ...analogyOptions, ...loadOptions }).action(
+    run,
+  );
 }

@@ -1,10 +1,22 @@
 import { type Command, Option } from "commander";
-import { flagName, type OptionTable } from "../options.js";
+import { flagName, type Given, type Hooks, type OptionTable, pickOptions, resolveOptions } from "../options.js";
+import { noticePrinter } from "./print.js";
 
-/** The flags that every command has. */
+/** The flags that say how a command prints. */
 export interface CommonFlags {
   json?: boolean;
   quiet?: boolean;
+  csv?: boolean;
+}
+
+/** The flags of one library call, checked before any file is read, with the hook that prints its notices. */
+export function libraryOptions<Table extends OptionTable>(
+  table: Table,
+  flags: Given<Table> & CommonFlags,
+): Given<Table> & Hooks {
+  const options = pickOptions(table, flags);
+  resolveOptions(table, options);
+  return { ...options, onNotice: noticePrinter(flags) };
 }
 
 /** A value that is no number is passed on as it is, so that the library's check can show it. */
@@ -41,4 +53,8 @@ export function defineCommand(program: Command, usage: string, summary: string, 
   return command.option("--json", "print the result as JSON").option("--quiet", "print no progress or notices");
 }
 
-export const OUTPUT_FLAG = ["-o, --output <file>", "file to write: .safetensors, .vec, .txt or .bin"] as const;
+export const OUTPUT_FLAG = [
+  "-o, --output <file>",
+  "file to write: .safetensors, .vec, .txt, .bin, .npy, .parquet or .tsv",
+] as const;
+export const CSV_FLAG = ["--csv", "print the result for a spreadsheet"] as const;

@@ -1,17 +1,30 @@
 import type { Command } from "commander";
 import { type LoadOptions, loadOptions, type SaveOptions, saveOptions } from "../formats/options.js";
-import { type CommonFlags, defineCommand } from "./command.js";
-import { printJson } from "./print.js";
+import { type CommonFlags, defineCommand, libraryOptions } from "./command.js";
+import { cleanlyInterruptible } from "./exit.js";
+import { noticePrinter, percent, printJson } from "./print.js";
+
+const options = { ...loadOptions, ...saveOptions };
 
 async function run(input: string, output: string, flags: LoadOptions & SaveOptions & CommonFlags): Promise<void> {
-  const { loadVectors, prepareOutput } = await import("./files.js");
-  const write = await prepareOutput(output, flags);
-  const embedding = await loadVectors(input, flags);
-  await write(embedding);
-  if (flags.json) printJson({ output, words: embedding.size, dim: embedding.dim });
+  const { prepareOutput, wroteLine } = await import("./output.js");
+  const { convert } = await import("../files/convert.js");
+  const given = libraryOptions(options, flags);
+  const { paths } = await prepareOutput(output, flags, [input, flags.words, flags.wordsIn]);
+  const result = await cleanlyInterruptible((signal) => convert(input, output, { ...given, signal }));
+  noticePrinter(flags)(wroteLine(paths, result.words, result.dim));
+  if (flags.json) printJson({ output, ...result });
+  else if (result.recall !== undefined)
+    console.log(
+      `Recall in ${flags.precision}: words keep ${percent(result.recall, 2)} of their 10 nearest neighbours.`,
+    );
 }
 
 export function addConvert(program: Command): void {
-  const summary = "rewrite a vector file in the format that the output's extension names";
-  defineCommand(program, "convert <in> <out>", summary, { ...loadOptions, ...saveOptions }).action(run);
+  defineCommand(
+    program,
+    "convert <in> <out>",
+    "rewrite a vector file in the format that the output's extension names",
+    options,
+  ).action(run);
 }

@@ -1,21 +1,19 @@
 import type { Command } from "commander";
 import type { Amount, Coverage } from "../evaluate/coverage.js";
 import { type CoverageOptions, coverageOptions } from "../evaluate/options.js";
-import { pickOptions, resolveOptions } from "../options.js";
 import { counted, grouped } from "../wording.js";
-import { type CommonFlags, collect, defineCommand } from "./command.js";
-import { columns, noticePrinter, printable, printResult } from "./print.js";
+import { type CommonFlags, collect, defineCommand, libraryOptions } from "./command.js";
+import { columns, percent, printable, printResult } from "./print.js";
 
 const letter = (index: number) => String.fromCharCode(65 + index);
 
 function describe(found: Coverage, paths: readonly string[]): string {
-  const percent = (part: number, whole: number) => `${((100 * part) / whole).toFixed(1)}%`;
   const row = (name: string, { words, tokens }: Amount) => [
     name,
     grouped(words),
-    percent(words, found.words),
+    percent(words / found.words),
     grouped(tokens),
-    percent(tokens, found.tokens),
+    percent(tokens / found.tokens),
   ];
   const gaps = found.embeddings.flatMap(({ missing, caseOrWidth }, index) => [
     row(`${letter(index)} lacks`, missing),
@@ -41,12 +39,11 @@ function describe(found: Coverage, paths: readonly string[]): string {
 }
 
 async function run(paths: string[], flags: CoverageOptions & CommonFlags & { vectors: string[] }): Promise<void> {
-  const options = pickOptions(coverageOptions, flags);
-  resolveOptions(coverageOptions, options);
-  const { loadVectors } = await import("./files.js");
+  const options = libraryOptions(coverageOptions, flags);
+  const { loadAll } = await import("./input.js");
   const { coverage } = await import("../evaluate/coverage.js");
-  const embeddings = await Promise.all(flags.vectors.map((path) => loadVectors(path, { quiet: flags.quiet })));
-  const found = await coverage({ paths }, embeddings, { ...options, onNotice: noticePrinter(flags) });
+  const embeddings = await loadAll(flags.vectors, flags, true);
+  const found = await coverage({ paths }, embeddings, options);
   printResult({ vectors: flags.vectors, ...found }, flags, () => describe(found, flags.vectors));
 }
 

@@ -1,24 +1,19 @@
 import type { Command } from "commander";
 import type { AnalogyTally } from "../evaluate/analogies.js";
+import type { Accuracy } from "../evaluate/classify.js";
 import type { Evaluation } from "../evaluate/evaluate.js";
 import { type EvaluateOptions, evaluateOptions } from "../evaluate/options.js";
 import { type LoadOptions, loadOptions } from "../formats/options.js";
-import { pickOptions } from "../options.js";
 import { grouped } from "../wording.js";
-import { type CommonFlags, defineCommand } from "./command.js";
-import { columns, noticePrinter, printable, printResult, rankLine } from "./print.js";
+import { type CommonFlags, defineCommand, libraryOptions } from "./command.js";
+import { columns, percent, printable, printResult, rankLine } from "./print.js";
 
 function scoreRow(
   name: string,
   score: number | null,
   { covered, total }: { covered: number; total: number },
 ): string[] {
-  return [
-    name,
-    score?.toFixed(4) ?? "-",
-    `${grouped(covered)} of ${grouped(total)}`,
-    `${((100 * covered) / total).toFixed(1)}%`,
-  ];
+  return [name, score?.toFixed(4) ?? "-", `${grouped(covered)} of ${grouped(total)}`, percent(covered / total)];
 }
 
 function describe({
@@ -39,22 +34,51 @@ function describe({
         scoreRow(`${name}, Pearson`, score.pearson, score),
       );
   }
-  const table = rows.length > 1 ? columns(rows) : vectors;
+  const table = rows.length > 1 ? columns(rows) : reconstruction ? vectors : "";
   return reconstruction ? `${table}\n${rankLine("Reconstruction", reconstruction)}` : table;
 }
 
+function classificationTable(results: readonly (Evaluation & { vectors: string })[]): string {
+  const points = (share: number) => `${share < 0 ? "" : "+"}${(100 * share).toFixed(1)}`;
+  const row = (name: string, { accuracy, difference }: Accuracy, known: string) => [
+    name,
+    known,
+    percent(accuracy),
+    ...(difference ? [points(difference.mean), `${points(difference.low)} to ${points(difference.high)}`] : []),
+  ];
+  const rows = results.flatMap(({ vectors, classification }) => {
+    if (!classification) return [];
+    const { coverage, randomUnknown } = classification;
+    return [
+      row(vectors, classification, percent(coverage)),
+      ...(randomUnknown ? [row("  random for unknown words", randomUnknown, "")] : []),
+    ];
+  });
+  const { documents = 0, classes } = results[0].classification ?? {};
+  return documents > 0
+    ? columns([
+        [`${grouped(documents)} documents, ${classes} classes`, "tokens known", "accuracy", "gain", "95% interval"],
+        ...rows,
+      ])
+    : "";
+}
+
 async function run(paths: string[], flags: EvaluateOptions & LoadOptions & CommonFlags): Promise<void> {
-  const { loadVectors } = await import("./files.js");
+  const { loadAll } = await import("./input.js");
   const { prepareEvaluation } = await import("../evaluate/evaluate.js");
-  const score = await prepareEvaluation({ ...pickOptions(evaluateOptions, flags), onNotice: noticePrinter(flags) });
+  const score = await prepareEvaluation(libraryOptions(evaluateOptions, flags));
   const results: (Evaluation & { vectors: string })[] = [];
-  // --encoding is for the test sets here: they come from spreadsheets, and vector files from programs.
-  for (const vectors of paths)
-    results.push({ vectors, ...(await score(await loadVectors(vectors, { ...flags, encoding: undefined }))) });
-  printResult(results, flags, () => results.map(describe).join("\n\n"));
+  // Only classification needs all the embeddings in memory at once.
+  for (const group of flags.classify ? [paths] : paths.map((path) => [path])) {
+    const scores = await score(await loadAll(group, flags, true));
+    results.push(...group.map((vectors, index) => ({ vectors, ...scores[index] })));
+  }
+  printResult(results, flags, () =>
+    [...results.map(describe), classificationTable(results)].filter(Boolean).join("\n\n"),
+  );
 }
 
 export function addEvaluate(program: Command): void {
-  const summary = "score embeddings on analogies, word similarity, entailment or a hierarchy";
+  const summary = "score embeddings on analogies, word similarity, classification, entailment or a hierarchy";
   defineCommand(program, "evaluate <vectors...>", summary, { ...loadOptions, ...evaluateOptions }).action(run);
 }

@@ -10,7 +10,8 @@ type Flags = HierarchyOptions & SaveOptions & CommonFlags & { output: string; in
 
 async function run(path: string, flags: Flags): Promise<void> {
   const options = resolveOptions(hierarchyOptions, pickOptions(hierarchyOptions, flags));
-  const { loadVectors, prepareOutput } = await import("./files.js");
+  const { loadVectors } = await import("./input.js");
+  const { prepareOutput } = await import("./output.js");
   const { Progress, timeLeft } = await import("./progress.js");
   const { hierarchy } = await import("../hierarchy/hierarchy.js");
   const write = await prepareOutput(flags.output, flags, [path]);

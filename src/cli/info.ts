@@ -1,19 +1,23 @@
 import type { Command } from "commander";
 import { type LoadOptions, loadOptions } from "../formats/options.js";
-import { pickOptions } from "../options.js";
 import { grouped } from "../wording.js";
-import { type CommonFlags, defineCommand } from "./command.js";
-import { noticePrinter, printable, printResult } from "./print.js";
+import { type CommonFlags, defineCommand, libraryOptions } from "./command.js";
+import { printable, printResult } from "./print.js";
 
 async function run(path: string, flags: LoadOptions & CommonFlags): Promise<void> {
-  const { info } = await import("../formats/load.js");
-  const found = await info(path, { ...pickOptions(loadOptions, flags), onNotice: noticePrinter(flags) });
+  const { info } = await import("../files/info.js");
+  const found = await info(path, libraryOptions(loadOptions, flags));
   const lines = {
     format: found.format,
     space: found.space,
     words: grouped(found.words),
     dimensions: found.dim,
     counts: found.hasCounts ? "stored" : "not stored",
+    ...(found.subwords && { subwords: found.subwords }),
+    ...(found.hasOutputs && { outputs: "stored" }),
+    ...(found.donors && {
+      added: found.donors.map(({ name, words }) => `${grouped(words)} from ${printable(name)}`).join(", "),
+    }),
     "first words": found.firstWords.map(printable).join(" "),
   };
   printResult(found, flags, () =>

@@ -1,7 +1,10 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
 import { Command } from "commander";
+import { addAlign } from "./align.js";
 import { addAnalogy } from "./analogy.js";
+import { addClasses } from "./classes.js";
+import { addCompare } from "./compare.js";
 import { addConvert } from "./convert.js";
 import { addCoverage } from "./coverage.js";
 import { addEvaluate } from "./evaluate.js";
@@ -28,11 +31,14 @@ for (const add of [
   addTrain,
   addHierarchy,
   addExpand,
+  addAlign,
+  addCompare,
   addCoverage,
   addTokenize,
   addNeighbors,
   addAnalogy,
   addMeasures,
+  addClasses,
   addEvaluate,
   addConvert,
   addInfo,

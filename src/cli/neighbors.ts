@@ -1,18 +1,14 @@
 import type { Command } from "commander";
-import type { Neighbor } from "../embedding/embedding.js";
-import { type QueryOptions, queryOptions } from "../embedding/options.js";
+import type { Embedding, Neighbor } from "../embedding/embedding.js";
+import { type BatchOptions, batchOptions } from "../embedding/options.js";
 import { InputError, OptionError } from "../errors.js";
 import { type LoadOptions, loadOptions } from "../formats/options.js";
-import { pickOptions, resolveOptions } from "../options.js";
-import { type CommonFlags, defineCommand } from "./command.js";
+import { type CommonFlags, CSV_FLAG, defineCommand, libraryOptions } from "./command.js";
 import { reportFailure } from "./exit.js";
-import { neighborLines, printable, printJson } from "./print.js";
+import { neighborBlock, printCsv, printJson } from "./print.js";
 
-async function* typedWords(): AsyncGenerator<string> {
-  const { createInterface } = await import("node:readline");
-  if (process.stdin.isTTY) console.error("Type one word a line. Ctrl-D ends.");
-  for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) yield line;
-}
+type Flags = BatchOptions & LoadOptions & CommonFlags & { vector?: string };
+type List = keyof typeof LISTS;
 
 const LISTS = {
   similar: "list the nearest words",
@@ -20,40 +16,82 @@ const LISTS = {
   descendants: "list the likely descendants in a hyperbolic embedding",
 };
 
-async function run(
-  list: keyof typeof LISTS,
-  path: string,
-  words: string[],
-  flags: QueryOptions & LoadOptions & CommonFlags,
-): Promise<void> {
-  const options = resolveOptions(queryOptions, pickOptions(queryOptions, flags));
-  if (path === "-" && words.length === 0)
-    throw new OptionError("Standard input cannot hold both the vectors and the queries. Name the words.");
-  const { loadVectors } = await import("./files.js");
-  const embedding = await loadVectors(path, flags);
-  const results: { word: string; neighbors: Neighbor[] }[] = [];
-  for await (const typed of words.length > 0 ? words : typedWords()) {
-    const word = embedding.has(typed) ? typed : typed.trim();
-    if (word === "" && words.length === 0) continue;
-    try {
-      const neighbors = embedding[list](word, options);
-      if (flags.json) results.push({ word, neighbors });
-      else console.log(`${printable(word)}\n${neighborLines(neighbors) || "  none"}`);
-    } catch (error) {
-      // One unknown word does not hold up the others.
-      if (!(error instanceof InputError)) throw error;
-      reportFailure(error);
-    }
+/** The lines of standard input, in the batches in which they arrive. */
+async function* typedWords({ encoding = "utf-8" }: Flags): AsyncGenerator<string[]> {
+  if (process.stdin.isTTY) console.error("Type one word a line. Ctrl-D ends.");
+  const decoder = new TextDecoder(encoding);
+  let rest = "";
+  for await (const bytes of process.stdin) {
+    const lines = (rest + decoder.decode(bytes, { stream: true })).split(/[\r\n]/);
+    rest = lines.pop() as string;
+    yield lines;
   }
-  if (flags.json) printJson(results);
+  yield [rest];
+}
+
+/** One unknown word does not hold up the others. */
+function isAnswerable(embedding: Embedding, word: string): boolean {
+  try {
+    return Boolean(embedding.vector(word));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    reportFailure(error);
+    return false;
+  }
+}
+
+async function* answers(list: List, embedding: Embedding, words: string[], flags: Flags) {
+  const { top, threads, vector } = flags;
+  if (vector !== undefined)
+    yield [
+      {
+        word: vector,
+        neighbors: embedding.similar(
+          vector
+            .split(/[\s,[\]]+/)
+            .filter(Boolean)
+            .map(Number),
+          { top },
+        ),
+      },
+    ];
+  for await (const batch of words.length > 0 || vector !== undefined ? [words] : typedWords(flags)) {
+    const asked = batch
+      .map((typed) => (embedding.has(typed) ? typed : typed.trim()))
+      .filter((word) => (word !== "" || words.length > 0) && isAnswerable(embedding, word));
+    const isBatch = list === "similar" && asked.length > 1;
+    const found = isBatch
+      ? await embedding.similarBatch(asked, { top, threads })
+      : asked.map((word) => embedding[list](word, { top }));
+    yield asked.map((word, index) => ({ word, neighbors: found[index] }));
+  }
+}
+
+async function run(list: List, path: string, words: string[], flags: Flags): Promise<void> {
+  libraryOptions(batchOptions, flags);
+  if (path === "-" && words.length === 0 && flags.vector === undefined)
+    throw new OptionError("Standard input cannot hold both the vectors and the queries. Name the words.");
+  const embedding = await (await import("./input.js")).loadVectors(path, flags);
+  const batches: { word: string; neighbors: Neighbor[] }[][] = [];
+  for await (const batch of answers(list, embedding, words, flags)) {
+    if (flags.json || flags.csv) batches.push(batch);
+    else if (batch.length > 0) console.log(batch.map(neighborBlock).join("\n"));
+  }
+  if (flags.json) printJson(batches.flat());
+  else if (flags.csv)
+    await printCsv(
+      batches.flat().flatMap(({ word: query, neighbors }) => neighbors.map((neighbor) => ({ query, ...neighbor }))),
+    );
 }
 
 /** The commands that list words for each word given. */
 export function addNeighbors(program: Command): void {
-  for (const list of Object.keys(LISTS) as (keyof typeof LISTS)[]) {
+  for (const list of Object.keys(LISTS) as List[]) {
     const summary = `${LISTS[list]}; with no word, read one a line from standard input`;
-    defineCommand(program, `${list} <vectors> [word...]`, summary, { ...queryOptions, ...loadOptions }).action(
-      (path, words, flags) => run(list, path, words, flags),
-    );
+    const command = defineCommand(program, `${list} <vectors> [word...]`, summary, { ...batchOptions, ...loadOptions })
+      .option(...CSV_FLAG)
+      .action((path, words, flags) => run(list, path, words, flags));
+    if (list === "similar")
+      command.option("--vector <numbers>", "a vector as the query, with commas or spaces between its numbers");
   }
 }

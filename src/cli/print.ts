@@ -27,6 +27,20 @@ export function neighborLines(neighbors: readonly Neighbor[]): string {
   return neighbors.map(({ word, score }) => `${score.toFixed(4).padStart(8)}  ${printable(word)}`).join("\n");
 }
 
+export function neighborBlock({ word, neighbors }: { word: string; neighbors: readonly Neighbor[] }): string {
+  return `${printable(word)}\n${neighborLines(neighbors) || "  none"}`;
+}
+
+/** A word that a spreadsheet would take for a formula gets an apostrophe before it. */
+export async function printCsv(rows: readonly object[]): Promise<void> {
+  const { unparse } = (await import("papaparse")).default;
+  console.log(unparse([...rows], { escapeFormulae: /^\s*[=+\-@\t\r]/, newline: "\n" }));
+}
+
+export function percent(share: number, digits = 1): string {
+  return `${(100 * share).toFixed(digits)}%`;
+}
+
 export function rankLine(name: string, { meanRank, map, edges, nodes, sampled }: RankScore): string {
   const basis = `${counted(edges, "edge")} of ${sampled ? "a random " : ""}${counted(nodes, "node")}`;
   return `${name}: mean rank ${meanRank.toFixed(3)}, MAP ${map.toFixed(4)}, over ${basis}.`;

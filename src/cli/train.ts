@@ -9,7 +9,7 @@ import { printJson } from "./print.js";
 type Flags = TrainOptions & SaveOptions & CommonFlags & { output: string };
 
 async function run(paths: string[], flags: Flags): Promise<void> {
-  const { prepareOutput } = await import("./files.js");
+  const { prepareOutput } = await import("./output.js");
   const { Progress, timeLeft } = await import("./progress.js");
   const { train } = await import("../train/train.js");
   const write = await prepareOutput(flags.output, flags, paths);

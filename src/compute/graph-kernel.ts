@@ -1,7 +1,8 @@
 import { InputError } from "../errors.js";
 import { byteSize, counted } from "../wording.js";
-import { arenaLimit, createArena, layOut, layOutLanes } from "./arena.js";
+import { arenaLimit, createArena } from "./arena.js";
 import { instantiate, roundUp } from "./kernels.js";
+import { layOut, layOutLanes } from "./layout.js";
 import { defineTask } from "./pool.js";
 
 export const NO_NODE = 0xffffffff;

@@ -1,14 +1,10 @@
-import { readFileSync } from "node:fs";
+import { readKernel } from "./platform.js";
 
 export const PAGE_BYTES = 65536;
 
-type KernelName = "words" | "algebra" | "train" | "graph" | "japanese";
+type KernelName = "words" | "algebra" | "decimal" | "train" | "graph" | "japanese";
 
 const compiled = new Map<KernelName, WebAssembly.Module>();
-
-function readKernel(file: string): Uint8Array<ArrayBuffer> {
-  return readFileSync(new URL(`../kernels/${file}.wasm`, import.meta.url));
-}
 
 function compile(name: KernelName): WebAssembly.Module {
   // Fused multiply-add needs relaxed SIMD, which came with Node 22.
@@ -21,8 +17,13 @@ export function instantiate<Exports>(name: KernelName, memory?: WebAssembly.Memo
   const module = compiled.get(name) ?? compile(name);
   compiled.set(name, module);
   const { exports } = new WebAssembly.Instance(module, memory && { env: { memory } });
-  for (const [variable, value] of Object.entries(variables)) (exports[variable] as WebAssembly.Global).value = value;
+  setVariables(exports, variables);
   return exports as Exports;
+}
+
+export function setVariables(kernel: object, variables: object): void {
+  for (const [name, value] of Object.entries(variables))
+    (kernel as Record<string, WebAssembly.Global>)[name].value = value;
 }
 
 export function growTo(memory: WebAssembly.Memory, bytes: number): void {

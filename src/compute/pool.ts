@@ -28,6 +28,9 @@ export async function pause(signal?: AbortSignal): Promise<void> {
   signal?.throwIfAborted();
 }
 
+const WORTH_A_WORKER = 2e9;
+const WORTH_A_MESSAGE = 1e8;
+
 /** Worker threads, each started when it is first needed. */
 export class Pool implements Runner {
   readonly size: number;
@@ -40,15 +43,19 @@ export class Pool implements Runner {
   #failure?: { reason: unknown };
 
   /** Whoever makes a pool must close it. */
-  constructor(threads: number, signal?: AbortSignal) {
+  constructor(threads: number | undefined, signal?: AbortSignal) {
     signal?.throwIfAborted();
-    this.size = Math.min(threads, availableParallelism());
+    this.size = Math.min(threads ?? Infinity, availableParallelism());
     this.inline = { size: 1, run: (task, input) => pause(signal).then(() => task.run(input)) };
     signal?.addEventListener("abort", () => this.#fail(signal.reason), { signal: this.#closing.signal });
   }
 
   /** Lends a pool to `work`. No worker outlives the call, however it ends. */
-  static async use<Result>(threads: number, signal: AbortSignal | undefined, work: (pool: Pool) => Promise<Result>) {
+  static async use<Result>(
+    threads: number | undefined,
+    signal: AbortSignal | undefined,
+    work: (pool: Pool) => Promise<Result>,
+  ) {
     const pool = new Pool(threads, signal);
     try {
       // The race also ends work that is waiting for something other than a task, such as the user's next sentence.
@@ -56,6 +63,21 @@ export class Pool implements Runner {
     } finally {
       await pool.close();
     }
+  }
+
+  /** Starts the workers and has them load some tasks now, if work of this size is to come. */
+  warm(work: number, ...tasks: { module: string }[]): void {
+    const modules = tasks.map(({ module }) => module);
+    for (let lane = 0; lane < this.size && this.for(work) === this; lane++) {
+      const remote = this.#start();
+      for (const module of modules) remote(module, "", undefined).catch(() => {});
+      this.#idle.push(remote);
+    }
+  }
+
+  /** The runner for so many multiplications. */
+  for(work: number): Runner {
+    return this.size > 1 && work > (this.#workers.length > 0 ? WORTH_A_MESSAGE : WORTH_A_WORKER) ? this : this.inline;
   }
 
   async close(): Promise<void> {
@@ -108,6 +130,17 @@ export async function forEachJob(count: number, lanes: number, work: (job: numbe
   } finally {
     next = count;
   }
+}
+
+/** Cuts `count` items into equal ranges of at most `most`, as many for each lane, and calls `work` for each. */
+export function forEachRange(
+  count: number,
+  most: number,
+  lanes: number,
+  work: (start: number, end: number) => Promise<void>,
+) {
+  const size = Math.ceil(count / (lanes * Math.ceil(count / most / lanes))) || 1;
+  return forEachJob(Math.ceil(count / size), lanes, (job) => work(job * size, Math.min(count, (job + 1) * size)));
 }
 
 /** Runs `task` on each input as it comes, and yields the outputs in the inputs' order. */

@@ -1,5 +1,6 @@
-import { arenaLimit, createArena, layOut, layOutLanes } from "./arena.js";
+import { arenaLimit, createArena } from "./arena.js";
 import { instantiate, roundUp } from "./kernels.js";
+import { layOut, layOutLanes } from "./layout.js";
 
 /** Five arrays of 1,200 entries: see kernels/train/answers.ts. */
 const ANSWERS_BYTES = 24000;

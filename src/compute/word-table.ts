@@ -1,7 +1,7 @@
 import { InputError } from "../errors.js";
 import { counted } from "../wording.js";
-import { layOut } from "./arena.js";
 import { instantiate } from "./kernels.js";
+import { layOut } from "./layout.js";
 
 /** In text that is already split, these bytes follow each token and each sentence. UTF-8 never uses them. */
 export const TOKEN_END = 0xff;

@@ -1,16 +1,30 @@
+import type { Vector } from "../compute/vector.js";
 import { InputError } from "../errors.js";
 import { choice, resolveOptions } from "../options.js";
 import type { TextSettings } from "../tokenize/options.js";
 import { respeller } from "../tokenize/respell.js";
+import { createTokenizer } from "../tokenize/tokenizer.js";
 import { counted, quoted } from "../wording.js";
+import { type Bag, bagOf, meanOf, moversDistance } from "./bags.js";
+import { bestByCosMul } from "./cosine-search.js";
 import { parseExpression } from "./expression.js";
-import { GEOMETRIES, type Geometry } from "./geometry.js";
+import { GEOMETRIES, type Geometry, vectorFault } from "./geometry.js";
 import { type RowMatrix, RowMatrixBuilder } from "./matrix.js";
-import { type QueryOptions, queryOptions, SPACES, type Space } from "./options.js";
+import {
+  type AnalogyOptions,
+  analogyOptions,
+  type BatchOptions,
+  batchOptions,
+  type QueryOptions,
+  queryOptions,
+  SPACES,
+  type Space,
+} from "./options.js";
 import { isAScore, room } from "./poincare.js";
-import { bestRows, type Query } from "./search.js";
+import { bestRows, type Query, type SignedQuery } from "./search.js";
 import type { Scored } from "./shortlist.js";
-import { dot, type Vector } from "./vector.js";
+import { ngramVector } from "./subwords.js";
+import type { Traits } from "./traits.js";
 import { Vocabulary } from "./vocabulary.js";
 
 export interface Neighbor {
@@ -19,32 +33,33 @@ export interface Neighbor {
   score: number;
 }
 
-type Traits = { space?: Space; edges?: Uint32Array; textSettings?: TextSettings };
+type Text = string | readonly string[];
 
 /** Words and their vectors. An embedding never changes: operations return a new one. */
 export class Embedding {
   readonly space: Space;
+  /** How its training text was split. Query words are spelt the same way, and `createTokenizer` takes it. */
+  readonly textSettings?: TextSettings;
   /** @internal */
   readonly vocabulary: Vocabulary;
   /** @internal */
   readonly matrix: RowMatrix;
-  /** @internal The rows of a child and of its parent for each direct edge, if this was made from a graph. */
-  readonly edges?: Uint32Array;
-  /** How its training text was split. Query words are spelt the same way, and `createTokenizer` takes it. */
-  readonly textSettings?: TextSettings;
+  /** @internal */
+  readonly traits: Traits;
   /** @internal A word as training would have spelt it. */
   readonly respell: (word: string) => string;
   readonly #geometry: Geometry;
+  #tokenize?: (text: string) => string[];
 
   /** @internal */
-  constructor(vocabulary: Vocabulary, matrix: RowMatrix, { space = "euclidean", edges, textSettings }: Traits = {}) {
-    this.textSettings = textSettings;
-    this.respell = textSettings ? respeller(textSettings) : (word) => word;
+  constructor(vocabulary: Vocabulary, matrix: RowMatrix, traits: Traits) {
+    this.space = traits.space;
+    this.textSettings = traits.textSettings;
     this.vocabulary = vocabulary;
     this.matrix = matrix;
-    this.space = space;
-    this.edges = edges;
-    this.#geometry = GEOMETRIES[space];
+    this.traits = traits;
+    this.respell = traits.textSettings ? respeller(traits.textSettings) : (word) => word;
+    this.#geometry = GEOMETRIES[traits.space];
   }
 
   /**
@@ -53,17 +68,17 @@ export class Embedding {
    */
   static from(entries: Iterable<readonly [string, ArrayLike<number>]>, options: { space?: Space } = {}): Embedding {
     const { space } = resolveOptions({ space: choice("", SPACES, "euclidean") }, options);
-    const rows = new Map<string, number>();
+    const words = new Set<string>();
     let builder: RowMatrixBuilder | undefined;
     for (const [word, vector] of entries) {
-      if (rows.has(word)) throw new InputError(`${quoted(word)} is given twice.`);
-      rows.set(word, rows.size);
+      if (words.has(word)) throw new InputError(`${quoted(word)} is given twice.`);
+      words.add(word);
       builder ??= new RowMatrixBuilder(vector.length || 1, GEOMETRIES[space].Values);
       const row = builder.append();
       row.set(checkVector(vector, row.length, space, `The vector of ${quoted(word)}`));
     }
     if (!builder) throw new InputError("An embedding needs at least one word.");
-    return new Embedding(new Vocabulary([...rows.keys()], undefined, rows), builder.finish(), { space });
+    return new Embedding(new Vocabulary([...words]), builder.finish(), { space });
   }
 
   /** The words, in the order of their rows. */
@@ -79,13 +94,14 @@ export class Embedding {
     return this.matrix.dim;
   }
 
+  /** Whether the word is in the vocabulary. With subwords, other words have vectors too. */
   has(word: string): boolean {
     return this.#find(word) !== undefined;
   }
 
   /** A copy of the word's vector: float32, or float64 coordinates in the Poincaré ball. */
   vector(word: string): Vector {
-    return this.#row(word).slice();
+    return this.#point(word).slice();
   }
 
   /** How often the word stood in the training corpus, where that is known. */
@@ -94,18 +110,31 @@ export class Embedding {
     return this.vocabulary.counts?.[row] || undefined;
   }
 
+  /** For a word that `expand` added, its donor and the confidence in its vector, from 0 to 1. */
+  origin(word: string): { donor: string; confidence: number } | undefined {
+    const row = this.#rowOf(word);
+    const { origins } = this.traits;
+    if (!origins?.donors[row]) return undefined;
+    return { donor: origins.names[origins.donors[row] - 1], confidence: origins.confidences[row] };
+  }
+
+  /** The word's output vector, if training kept those. */
+  outputVector(word: string): Vector | undefined {
+    return this.traits.outputs?.row(this.#rowOf(word)).slice();
+  }
+
   /** The cosine of two words, or minus their hyperbolic distance. */
   similarity(a: string, b: string): number {
-    return this.#geometry.similarity(this.#row(a), this.#row(b));
+    return this.#geometry.similarity(this.#point(a), this.#point(b));
   }
 
   distance(a: string, b: string): number {
-    return this.#geometry.distance(this.#row(a), this.#row(b));
+    return this.#geometry.distance(this.#point(a), this.#point(b));
   }
 
   /** The word's distance from the origin. In a hyperbolic hierarchy, general nodes have the least. */
   depth(word: string): number {
-    return this.#geometry.depth(this.#row(word));
+    return this.#geometry.depth(this.#point(word));
   }
 
   /**
@@ -113,17 +142,58 @@ export class Embedding {
    * @example embedding.similar("paris", { top: 5 })
    */
   similar(query: string | ArrayLike<number>, options: QueryOptions = {}): Neighbor[] {
-    if (typeof query === "string") return this.#nearest(this.queryOf([[this.#rowOf(query), 1]]), options);
-    return this.#nearest({ vector: checkVector(query, this.dim, this.space, "The query"), excluded: [] }, options);
+    return this.#nearest(this.#query(query), resolveOptions(queryOptions, options).top);
+  }
+
+  /** `similar` for each of many queries, in one pass and on all cores. */
+  async similarBatch(queries: Iterable<string | ArrayLike<number>>, options: BatchOptions = {}): Promise<Neighbor[][]> {
+    const { top, threads } = resolveOptions(batchOptions, options);
+    const asked = Array.from(queries, (query) => this.#query(query));
+    const [{ Pool }, { answerAll }] = await Promise.all([import("../compute/pool.js"), import("./batch-search.js")]);
+    const answers = await Pool.use(threads, options.signal, (pool) =>
+      answerAll(this.space, this.matrix, asked, top, pool),
+    );
+    return answers.map((found) => this.#named(found));
   }
 
   /**
-   * The words nearest to an expression, less its own: by 3CosAdd, or by Möbius operations in hyperbolic space.
+   * The words nearest to an expression, less its own: by 3CosAdd or 3CosMul, or by Möbius operations in hyperbolic space.
    * @example embedding.analogy("king - man + woman")
    */
-  analogy(expression: string, options: QueryOptions = {}): Neighbor[] {
-    const terms = parseExpression(expression, (word) => this.has(word));
-    return this.#nearest(this.queryOf(terms.map(({ word, sign }) => [this.#rowOf(word), sign])), options);
+  analogy(expression: string, options: AnalogyOptions = {}): Neighbor[] {
+    const { top, method } = resolveOptions(analogyOptions, options);
+    const terms = parseExpression(expression, (word) => this.has(word)).map(({ word, sign }) => this.#term(word, sign));
+    if (method === "add") return this.#nearest(this.#sum(terms), top);
+    if (this.space !== "euclidean") throw new InputError("3CosMul needs a Euclidean embedding. Leave out --method.");
+    return this.#named(bestByCosMul(this.matrix, terms, top));
+  }
+
+  /** The place of `other` among the neighbours of `word`, from 1. */
+  rank(word: string, other: string): number {
+    return 1 + this.#geometry.countAbove(this.matrix, this.#term(word, 1), this.similarity(word, other));
+  }
+
+  /**
+   * The word that is farthest from the mean of all.
+   * @example embedding.oddOneOut(["breakfast", "cereal", "dinner", "lunch"]) // "cereal"
+   */
+  oddOneOut(words: readonly string[]): string {
+    if (words.length < 3) throw new InputError("It takes three words or more for one to be the odd one out.");
+    const { combine, similarity } = this.#geometry;
+    const bag = words.map((word) => ({ point: combine([{ point: this.#point(word), sign: 1 }]), count: 1 }));
+    const mean = meanOf(bag, this.#geometry);
+    const scores = bag.map(({ point }) => similarity(point, mean));
+    return words[scores.indexOf(Math.min(...scores))];
+  }
+
+  /** The mean of the vectors of a text's words. A string is split as the training text was. Unknown words are skipped. */
+  meanVector(text: Text): Vector {
+    return new this.#geometry.Values(meanOf(this.#bag(text), this.#geometry));
+  }
+
+  /** Word mover's distance: how far the words of one text must travel, on average, to become the other's. */
+  moversDistance(a: Text, b: Text): number {
+    return moversDistance(this.#bag(a), this.#bag(b), this.#geometry);
   }
 
   /**
@@ -132,27 +202,28 @@ export class Embedding {
    */
   isA(word: string, ancestor: string): number {
     this.#requireHyperbolic();
-    return isAScore(this.#row(word), this.#row(ancestor));
+    return isAScore(this.#point(word), this.#point(ancestor));
   }
 
   /** Shallower words with an is-a score above 0.5, the surest first. For hyperbolic embeddings. */
   ancestors(word: string, options: QueryOptions = {}): Neighbor[] {
-    const own = this.#row(word);
+    const own = this.#point(word);
     const ownRoom = room(own);
     return this.#relatives((other) => (room(other) > ownRoom ? isAScore(own, other) : 0), options);
   }
 
   /** Deeper words with an is-a score above 0.5, the surest first. For hyperbolic embeddings. */
   descendants(word: string, options: QueryOptions = {}): Neighbor[] {
-    const own = this.#row(word);
+    const own = this.#point(word);
     const ownRoom = room(own);
     return this.#relatives((other) => (room(other) < ownRoom ? isAScore(other, own) : 0), options);
   }
 
-  /** @internal The query for a signed sum of rows. */
-  queryOf(terms: readonly (readonly [row: number, sign: number])[]): Query {
-    const vector = this.#geometry.combine(terms.map(([row, sign]) => ({ point: this.matrix.row(row), sign })));
-    return { vector, excluded: terms.map(([row]) => row) };
+  /** @internal The word's row, not a copy; or else the mean of its n-grams, if there are subwords. */
+  findPoint(word: string): Vector | undefined {
+    const row = this.#find(word);
+    if (row !== undefined) return this.matrix.row(row);
+    return this.traits.subwords && ngramVector(this.respell(word), this.traits.subwords);
   }
 
   #find(word: string): number | undefined {
@@ -163,16 +234,38 @@ export class Embedding {
     return this.#find(word) ?? this.vocabulary.require(word);
   }
 
-  #row(word: string): Vector {
-    return this.matrix.row(this.#rowOf(word));
+  #point(word: string): Vector {
+    return this.findPoint(word) ?? this.matrix.row(this.vocabulary.require(word));
+  }
+
+  #term(word: string, sign: number): SignedQuery {
+    const row = this.#find(word);
+    return { vector: this.#point(word), sign, excluded: row === undefined ? [] : [row] };
+  }
+
+  #sum(terms: readonly SignedQuery[]): Query {
+    const vector = this.#geometry.combine(terms.map(({ vector: point, sign }) => ({ point, sign })));
+    return { vector, excluded: terms.flatMap(({ excluded }) => excluded) };
+  }
+
+  #query(query: string | ArrayLike<number>): Query {
+    if (typeof query === "string") return this.#term(query, 1);
+    return { vector: checkVector(query, this.dim, this.space, "The query"), excluded: [] };
+  }
+
+  #bag(text: Text): Bag {
+    this.#tokenize ??= createTokenizer(this.textSettings);
+    const bag = bagOf(typeof text === "string" ? this.#tokenize(text) : text, (word) => this.findPoint(word));
+    if (bag.length === 0) throw new InputError(`No word of ${quoted([text].flat().join(" "))} is in the vocabulary.`);
+    return bag;
   }
 
   #named(found: readonly Scored[]): Neighbor[] {
     return found.map(({ row, score }) => ({ word: this.words[row], score }));
   }
 
-  #nearest(query: Query, options: QueryOptions): Neighbor[] {
-    return this.#named(this.#geometry.nearest(this.matrix, [query], resolveOptions(queryOptions, options).top)[0]);
+  #nearest(query: Query, top: number): Neighbor[] {
+    return this.#named(this.#geometry.nearest(this.matrix, [query], top)[0]);
   }
 
   #relatives(score: (other: Vector) => number, options: QueryOptions): Neighbor[] {
@@ -188,20 +281,10 @@ export class Embedding {
   }
 }
 
-/** Why a space cannot hold a vector, if it cannot. */
-export function vectorFault(vector: Vector, space: Space): string | undefined {
-  const square = dot(vector, vector);
-  if (space === "euclidean" ? Number.isFinite(square) : square < 1) return undefined;
-  return vector.every(Number.isFinite)
-    ? `lies outside the Poincaré ball, at norm ${Math.sqrt(square)}`
-    : "holds NaN or an infinity";
-}
-
 function checkVector(vector: ArrayLike<number>, dim: number, space: Space, name: string): Vector {
   if (vector.length !== dim)
     throw new InputError(`${name} has ${counted(vector.length, "number")} in place of ${dim}.`);
-  const stored = new GEOMETRIES[space].Values(dim);
-  stored.set(vector);
+  const stored = new GEOMETRIES[space].Values(vector);
   const fault = vectorFault(stored, space);
   if (fault) throw new InputError(`${name} ${fault}.`);
   return stored;

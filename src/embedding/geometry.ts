@@ -1,9 +1,20 @@
-import type { RowMatrix } from "./matrix.js";
+import {
+  addScaled,
+  cosine,
+  dot,
+  length,
+  separation,
+  type Vector,
+  type VectorType,
+  withLength,
+} from "../compute/vector.js";
+import { countAbove, nearestByCosine } from "./cosine-search.js";
+import { type RowMatrix, RowMatrixBuilder } from "./matrix.js";
 import type { Space } from "./options.js";
-import { hyperbolicDistance, mobiusAdd, radius, transport } from "./poincare.js";
-import { nearestByCosine, nearestInBall, type Query } from "./search.js";
+import { hyperbolicDistance, MAX_NORM, mobiusAdd, radius, transport } from "./poincare.js";
+import { countAboveInBall, nearestInBall, type Query } from "./search.js";
 import type { Scored } from "./shortlist.js";
-import { addScaled, cosine, length, separation, type Vector } from "./vector.js";
+import type { Contents } from "./traits.js";
 
 type Point = ArrayLike<number>;
 
@@ -15,18 +26,21 @@ export interface SignedPoint {
 /** All that differs between the spaces. */
 export interface Geometry {
   /** The array that holds a point truly. */
-  readonly Values: new (
-    length: number,
-  ) => Vector;
+  readonly Values: VectorType;
   distance(a: Point, b: Point): number;
   /** Higher for nearer points. */
   similarity(a: Point, b: Point): number;
   /** The distance from the origin. */
   depth(point: Point): number;
   /** The point that an expression stands for. */
-  combine(terms: readonly SignedPoint[]): Point;
-  /** For each query, the `top` most similar rows among the first `limit`. The search is exact. */
-  nearest(matrix: RowMatrix, queries: readonly Query[], top: number, limit?: number): Scored[][];
+  combine(terms: readonly SignedPoint[]): Vector;
+  /** For each query, the `top` most similar rows. The search is exact. */
+  nearest(matrix: RowMatrix, queries: readonly Query[], top: number): Scored[][];
+  /** How many rows have a similarity to the query above `bar`. */
+  countAbove(matrix: RowMatrix, query: Query, bar: number): number;
+  /** To and from the tangent space at the origin, where points can be added and mapped linearly. */
+  toTangent(point: Vector): Vector;
+  fromTangent(vector: Vector): Vector;
 }
 
 const euclidean: Geometry = {
@@ -40,6 +54,9 @@ const euclidean: Geometry = {
     return sum;
   },
   nearest: nearestByCosine,
+  countAbove,
+  toTangent: (point) => point,
+  fromTangent: (vector) => vector,
 };
 
 const poincare: Geometry = {
@@ -55,6 +72,34 @@ const poincare: Geometry = {
     return terms.map(({ point, sign }): Vector => point.map((value) => sign * value)).reduce(mobiusAdd);
   },
   nearest: nearestInBall,
+  countAbove: countAboveInBall,
+  toTangent: (point) => withLength(point, radius(point)),
+  fromTangent: (vector) => withLength(vector, Math.min(MAX_NORM, Math.tanh(length(vector) / 2))),
 };
 
 export const GEOMETRIES: Record<Space, Geometry> = { euclidean, poincare };
+
+/** The rows as float32 vectors: a Euclidean embedding's own, or a hyperbolic one's in the tangent space. */
+export function tangentRows({ matrix, traits }: Contents<RowMatrix>): RowMatrix {
+  if (traits.space === "euclidean") return matrix;
+  const tangents = new RowMatrixBuilder(matrix.dim);
+  for (const { values } of matrix.tiles(1)) tangents.append().set(poincare.toTangent(values));
+  return tangents.finish();
+}
+
+/** The inverse of `tangentRows`. */
+export function pointRows(tangents: RowMatrix, space: Space): RowMatrix {
+  if (space === "euclidean") return tangents;
+  const points = new RowMatrixBuilder(tangents.dim, Float64Array);
+  for (const { values } of tangents.tiles(1)) points.append().set(poincare.fromTangent(values));
+  return points.finish();
+}
+
+/** Why a space cannot hold a vector, if it cannot. */
+export function vectorFault(vector: Vector, space: Space): string | undefined {
+  const square = dot(vector, vector);
+  if (space === "euclidean" ? Number.isFinite(square) : square < 1) return undefined;
+  return vector.every(Number.isFinite)
+    ? `lies outside the Poincaré ball, at norm ${Math.sqrt(square)}`
+    : "holds NaN or an infinity";
+}

@@ -1,12 +1,45 @@
-import type { Vector } from "./vector.js";
+import { sharedBuffer } from "../compute/platform.js";
+import { firstNonFinite } from "../compute/products.js";
+import { copyBytes } from "../compute/scratch.js";
+import type { Vector, VectorType } from "../compute/vector.js";
 
-const BLOCK_VALUES = 2 ** 22;
+const BLOCK_VALUES = 2 ** 26;
 const FIRST_BLOCK_VALUES = 2 ** 12;
 
 export const MAX_DIM = 65536;
 
+export interface Tile {
+  readonly first: number;
+  readonly values: Vector;
+}
+
+/** Rows that can be visited in order, in memory or not. */
+export interface RowSource {
+  readonly dim: number;
+  readonly rowCount: number;
+  /** At most `rows` at a time. A tile may be valid only until the next is taken. */
+  tiles(rows: number): Iterable<Tile>;
+}
+
+/** Takes rows as they arrive. */
+export interface RowStore<Rows extends RowSource = RowSource> {
+  /** Appends up to `most` rows, at least one, and returns them to be filled in before the next call. */
+  append(most: number): Vector;
+  finish(): Rows;
+}
+
+/** What is left of a matrix when it is sent to a worker. */
+export type SentMatrix = Pick<RowMatrix, "dim" | "blocks">;
+
+/** Zeroed numbers that worker threads can share. */
+export function allocate(length: number): Float32Array;
+export function allocate(length: number, Values: VectorType): Vector;
+export function allocate(length: number, Values: VectorType = Float32Array): Vector {
+  return new Values(sharedBuffer(length * Values.BYTES_PER_ELEMENT) as ArrayBuffer);
+}
+
 /** Rows of numbers, held in blocks so that only RAM bounds the size. Matrices may share blocks. */
-export class RowMatrix {
+export class RowMatrix implements RowSource {
   readonly dim: number;
   readonly blocks: readonly Vector[];
   readonly rowCount: number;
@@ -23,6 +56,16 @@ export class RowMatrix {
     }
   }
 
+  static received({ dim, blocks }: SentMatrix): RowMatrix {
+    return new RowMatrix(dim, blocks);
+  }
+
+  static zeros(rowCount: number, dim: number, Values: VectorType = Float32Array): RowMatrix {
+    const step = Math.ceil(BLOCK_VALUES / dim);
+    const block = (_: unknown, index: number) => allocate(Math.min(step, rowCount - index * step) * dim, Values);
+    return new RowMatrix(dim, Array.from({ length: Math.ceil(rowCount / step) }, block));
+  }
+
   /** A view of one row, not a copy. */
   row(index: number): Vector {
     let low = 0;
@@ -36,14 +79,41 @@ export class RowMatrix {
     return this.blocks[low].subarray(offset, offset + this.dim);
   }
 
-  /** Views of the first `limit` rows, at most `rows` at a time. */
-  *tiles(rows: number, limit = this.rowCount): Generator<{ first: number; values: Vector }> {
+  *tiles(rows: number): Generator<Tile> {
+    const step = rows * this.dim;
     for (const [index, block] of this.blocks.entries()) {
-      const start = this.#starts[index];
-      const count = Math.min(block.length / this.dim, limit - start);
-      for (let row = 0; row < count; row += rows) {
-        yield { first: start + row, values: block.subarray(row * this.dim, Math.min(row + rows, count) * this.dim) };
-      }
+      for (let at = 0; at < block.length; at += step)
+        yield { first: this.#starts[index] + at / this.dim, values: block.subarray(at, at + step) };
+    }
+  }
+
+  /** A view of the rows from `start` up to `end`. */
+  slice(start: number, end: number): RowMatrix {
+    const offset = (row: number, block: number) => Math.max(0, row - this.#starts[block]) * this.dim;
+    return new RowMatrix(
+      this.dim,
+      this.blocks.map((block, index) => block.subarray(offset(start, index), offset(end, index))),
+    );
+  }
+
+  /** A copy of some rows. */
+  gather(rows: ArrayLike<number>): RowMatrix {
+    const copy = RowMatrix.zeros(rows.length, this.dim, this.blocks[0]?.constructor as VectorType);
+    for (const { first, values } of copy.tiles(rows.length)) this.copyRows(rows, first, values);
+    return copy;
+  }
+
+  /** Fills `target` with the rows that are listed from place `first` on. */
+  copyRows(rows: ArrayLike<number>, first: number, target: Vector): void {
+    for (let at = 0, place = first; at < target.length; at += this.dim) target.set(this.row(rows[place++]), at);
+  }
+
+  /** Overwrites the rows from `first` on. */
+  write(first: number, values: Vector): void {
+    let at = 0;
+    for (const block of this.slice(first, first + values.length / this.dim).blocks) {
+      copyBytes(values.subarray(at, at + block.length), block);
+      at += block.length;
     }
   }
 
@@ -51,39 +121,33 @@ export class RowMatrix {
     return new RowMatrix(this.dim, [...this.blocks, ...other.blocks]);
   }
 
-  /** The first row that holds NaN or an infinity, or -1. */
-  firstNonFiniteRow(): number {
-    for (const { first, values } of this.tiles(BLOCK_VALUES)) {
-      for (let at = 0; at < values.length; at++) {
-        if (!Number.isFinite(values[at])) return first + Math.floor(at / this.dim);
-      }
-    }
-    return -1;
+  isFinite(): boolean {
+    return this.blocks.every((block) => firstNonFinite(block) < 0);
   }
 }
 
 /** Builds a matrix as rows arrive, so that a header's claim alone never reserves memory. */
-export class RowMatrixBuilder {
+export class RowMatrixBuilder implements RowStore<RowMatrix> {
   readonly #dim: number;
   readonly #full: Vector[] = [];
-  readonly #Values: new (
-    length: number,
-  ) => Vector;
+  readonly #spare: Vector[];
+  readonly #Values: VectorType;
   #block: Vector;
   #used = 0;
 
-  constructor(dim: number, Values: new (length: number) => Vector = Float32Array) {
+  /** `certainRows` are allocated at once, which spares the garbage collections that each new block sets off. */
+  constructor(dim: number, Values: VectorType = Float32Array, certainRows = 0) {
+    this.#spare = [...RowMatrix.zeros(certainRows, dim, Values).blocks];
     this.#dim = dim;
     this.#Values = Values;
     this.#block = new Values(0);
   }
 
-  /** Appends up to `most` rows, at least one, and returns them to be filled in. */
   append(most = 1): Vector {
     if (this.#used === this.#block.length) {
       this.#full.push(this.#block);
       const values = Math.min(BLOCK_VALUES, Math.max(FIRST_BLOCK_VALUES, 4 * this.#used));
-      this.#block = new this.#Values(Math.ceil(values / this.#dim) * this.#dim);
+      this.#block = this.#spare.shift() ?? allocate(Math.ceil(values / this.#dim) * this.#dim, this.#Values);
       this.#used = 0;
     }
     const rows = this.#block.subarray(this.#used, this.#used + most * this.#dim);

@@ -1,5 +1,5 @@
 // The Poincaré ball of curvature -1, with the Möbius operations of Ungar (2008).
-import { addScaled, dot, length, separation, setLength } from "./vector.js";
+import { addScaled, dot, length, separation, setLength } from "../compute/vector.js";
 
 type Point = ArrayLike<number>;
 

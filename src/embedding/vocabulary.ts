@@ -2,9 +2,11 @@ import { distance } from "fastest-levenshtein";
 import { InputError } from "../errors.js";
 import { foldCaseAndWidth } from "../tokenize/normalize.js";
 import { counted, grouped, quoted } from "../wording.js";
+import { WordIndex } from "./word-index.js";
 
-/** The most entries that a `Map` holds. */
 const MAX_WORDS = 2 ** 24;
+/** A few words are found sooner by walking the list than by building the index. */
+const WALKS_BEFORE_INDEX = 8;
 const SUGGESTIONS = 5;
 
 export function checkWordCount(count: number, holder: string): void {
@@ -35,21 +37,21 @@ export class Vocabulary {
   readonly words: readonly string[];
   /** 0 stands for an unknown count. */
   readonly counts?: Float64Array;
-  #rows?: Map<string, number>;
+  #index?: WordIndex;
+  #walks = 0;
 
-  constructor(words: readonly string[], counts?: Float64Array, rows?: Map<string, number>) {
+  constructor(words: readonly string[], counts?: Float64Array, index?: WordIndex) {
     checkWordCount(words.length, "The vocabulary");
     this.words = words;
     this.counts = counts;
-    this.#rows = rows;
+    this.#index = index;
   }
 
   find(word: string): number | undefined {
-    if (!this.#rows) {
-      this.#rows = new Map();
-      for (let row = this.words.length - 1; row >= 0; row--) this.#rows.set(this.words[row], row);
-    }
-    return this.#rows.get(word);
+    if (!this.#index && this.#walks++ >= WALKS_BEFORE_INDEX) this.#index = new WordIndex(this.words);
+    if (this.#index) return this.#index.find(word);
+    const row = this.words.indexOf(word);
+    return row < 0 ? undefined : row;
   }
 
   /** The word's row. Throws `UnknownWordError` if it has none. */

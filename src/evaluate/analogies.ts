@@ -1,7 +1,7 @@
-import { pause } from "../compute/pool.js";
+import { Pool } from "../compute/pool.js";
+import { answerAll } from "../embedding/batch-search.js";
 import type { Embedding } from "../embedding/embedding.js";
 import { GEOMETRIES } from "../embedding/geometry.js";
-import { QUERY_BATCH } from "../embedding/search.js";
 import { InputError } from "../errors.js";
 import { lineError, readTable } from "../formats/table.js";
 import { counted } from "../wording.js";
@@ -68,34 +68,27 @@ export async function scoreAnalogies(
   sections: readonly AnalogySection[],
   settings: EvaluateSettings,
 ): Promise<AnalogyScore> {
-  const { matrix, words } = embedding;
+  const { matrix, words, space } = embedding;
   const findRow = rowFinder(embedding, settings);
-  const scored: AnalogyScore["sections"] = [];
-  for (const { name, questions } of sections) {
-    const covered = questions
-      .map((question) => question.map(findRow))
-      .filter((rows): rows is number[] => !rows.includes(undefined));
-    let correct = 0;
-    for (let start = 0; start < covered.length; start += QUERY_BATCH) {
-      await pause(settings.signal);
-      const batch = covered.slice(start, start + QUERY_BATCH);
-      const queries = batch.map(([a, b, c]) =>
-        embedding.queryOf([
-          [a, -1],
-          [b, 1],
-          [c, 1],
-        ]),
-      );
-      for (const [index, found] of GEOMETRIES[embedding.space]
-        .nearest(matrix, queries, CANDIDATES, settings.restrict)
-        .entries()) {
-        const [a, b, c, expected] = batch[index];
-        const answer = found.map(({ row }) => findRow(words[row])).find((row) => row !== a && row !== b && row !== c);
-        if (answer === expected) correct++;
-      }
-    }
-    scored.push({ name, ...tally(correct, covered.length, questions.length) });
-  }
+  const coveredBySection = sections.map(({ questions }) =>
+    questions.map((question) => question.map(findRow)).filter((rows): rows is number[] => !rows.includes(undefined)),
+  );
+  const queries = coveredBySection.flat().map((rows) => {
+    const excluded = rows.slice(0, 3);
+    const terms = excluded.map((row, index) => ({ point: matrix.row(row), sign: index === 0 ? -1 : 1 }));
+    return { vector: GEOMETRIES[space].combine(terms), excluded };
+  });
+  const answers = await Pool.use(settings.threads, settings.signal, (pool) =>
+    answerAll(space, matrix.slice(0, settings.restrict), queries, CANDIDATES, pool),
+  );
+  let next = 0;
+  const isCorrect = ([a, b, c, expected]: number[]) =>
+    answers[next++].map(({ row }) => findRow(words[row])).find((row) => row !== a && row !== b && row !== c) ===
+    expected;
+  const scored = sections.map(({ name, questions }, index) => {
+    const covered = coveredBySection[index];
+    return { name, ...tally(covered.filter(isCorrect).length, covered.length, questions.length) };
+  });
   const sum = (field: "correct" | "covered" | "total") => scored.reduce((all, section) => all + section[field], 0);
   return { ...tally(sum("correct"), sum("covered"), sum("total")), sections: scored };
 }

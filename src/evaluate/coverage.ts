@@ -1,13 +1,10 @@
-import { Pool } from "../compute/pool.js";
 import type { Embedding } from "../embedding/embedding.js";
 import { Shortlist } from "../embedding/shortlist.js";
-import { InputError, OptionError } from "../errors.js";
-import { pickOptions, resolveOptions } from "../options.js";
-import { openCorpus } from "../text/chunks.js";
-import { type Corpus, corpusName } from "../text/corpus.js";
-import { countCorpus } from "../text/encode.js";
+import { OptionError } from "../errors.js";
+import { resolveOptions } from "../options.js";
+import type { Corpus } from "../text/corpus.js";
+import { corpusOptionsFor, countWords } from "../text/word-counts.js";
 import { foldCaseAndWidth } from "../tokenize/normalize.js";
-import { textOptions } from "../tokenize/options.js";
 import { type CoverageOptions, coverageOptions } from "./options.js";
 
 /** Their overlap has 2^8 regions. */
@@ -53,24 +50,8 @@ export async function coverage(
   const embeddings = [vectors].flat();
   if (embeddings.length < 1 || embeddings.length > MOST_EMBEDDINGS)
     throw new OptionError(`Give --vectors from 1 to ${MOST_EMBEDDINGS} times.`);
-  const [stored, ...otherStored] = embeddings.flatMap(({ textSettings }) => textSettings ?? []);
-  if (otherStored.some((other) => JSON.stringify(other) !== JSON.stringify(stored))) {
-    options.onNotice?.(
-      "The embeddings were trained with different text settings. The corpus is split as for the first.",
-    );
-  }
-  const asked = Object.entries(pickOptions(textOptions, options)).filter(([, value]) => value !== undefined);
-  const overridesTokenizer = options.tokenizer && options.tokenizer !== stored?.tokenizer;
-  const inherited = overridesTokenizer ? { lowercase: stored?.lowercase, normalize: stored?.normalize } : stored;
-  const settings = {
-    ...options,
-    ...resolveOptions(coverageOptions, { ...options, ...inherited, ...Object.fromEntries(asked) }),
-  };
-
-  const table = await Pool.use(settings.threads, options.signal, async (pool) =>
-    countCorpus((await openCorpus(corpus, settings, pool.size)).jobs, pool),
-  );
-  if (table.size === 0) throw new InputError(`There is nothing to cover: ${corpusName(corpus)} has no words.`);
+  const { top } = resolveOptions(coverageOptions, options);
+  const table = await countWords(corpus, corpusOptionsFor(embeddings, options));
 
   const total = { words: 0, tokens: 0 };
   const regions = Array.from({ length: 2 ** embeddings.length }, (_, mask) => ({
@@ -78,7 +59,7 @@ export async function coverage(
     words: 0,
     tokens: 0,
   }));
-  const counters = embeddings.map((embedding) => new GapCounter(embedding, settings.top));
+  const counters = embeddings.map((embedding) => new GapCounter(embedding, top));
   table.forEach((_, count, spell) => {
     const word = spell();
     tally(total, count);

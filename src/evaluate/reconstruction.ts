@@ -23,7 +23,11 @@ export function scoreReconstruction(
       `The embedding lacks ${counted(missing.length, "node")} of ${graph.source}, such as ${quoted(missing[0])}. Give the edges that it was trained on.`,
     );
   }
-  if (embedding.space === "euclidean" && !embedding.edges && graph.names.every((name) => embedding.depth(name) < 1)) {
+  if (
+    embedding.space === "euclidean" &&
+    !embedding.traits.edges &&
+    graph.names.every((name) => embedding.depth(name) < 1)
+  ) {
     settings.onNotice?.(
       "These points are scored as Euclidean, though all lie in the unit ball. If they are hyperbolic, give --space poincare.",
     );

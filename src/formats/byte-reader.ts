@@ -1,19 +1,60 @@
+import { bytesOf } from "../compute/scratch.js";
 import { InputError } from "../errors.js";
 import { byteSize } from "../wording.js";
 
 /** Bounds what a file without line ends can make a reader hold. */
 const MAX_RECORD_BYTES = 2 ** 24;
+const CHUNK_BYTES = 2 ** 20;
 
-/** A cursor over a stream. Parsers work on `bytes` from `at` without waiting, and ask for more when it runs out. */
+/** Bytes that can be read in any order. */
+export interface Seekable {
+  readonly size: number;
+  /** Fills `target`, which ends within the size. */
+  readAt(target: Uint8Array, position: number): Promise<void>;
+}
+
+export function seekableBytes(bytes: Uint8Array): Seekable {
+  return {
+    size: bytes.length,
+    readAt: async (target, start) => target.set(bytes.subarray(start, start + target.length)),
+  };
+}
+
+/** Reads one chunk ahead of the parser. */
+async function* chunksOf(file: Seekable, start: number): AsyncGenerator<Buffer> {
+  const read = (position: number) => {
+    const chunk = Buffer.allocUnsafeSlow(Math.max(0, Math.min(CHUNK_BYTES, file.size - position)));
+    const filled = file.readAt(chunk, position).then(() => chunk);
+    // A failure is thrown when the chunk is wanted, which may be never.
+    filled.catch(() => {});
+    return filled;
+  };
+  for (let position = start, ahead = read(start); position < file.size; ) {
+    const chunk = await ahead;
+    position += chunk.length;
+    ahead = read(position);
+    yield chunk;
+  }
+}
+
+export function damaged(name: string, cause: string): InputError {
+  return new InputError(`${name} is damaged: ${cause}. The download may be incomplete.`);
+}
+
+/** A cursor over bytes. Parsers work on `bytes` from `at` without waiting, and ask for more when it runs out. */
 export class ByteReader {
   bytes: Buffer = Buffer.alloc(0);
   at = 0;
   /** What messages call the source. */
   readonly name: string;
-  readonly #chunks: AsyncIterator<Buffer>;
+  readonly file?: Seekable;
+  #chunks?: AsyncIterator<Buffer>;
+  /** The position of the end of `bytes`. */
+  #end = 0;
 
-  constructor(chunks: AsyncIterable<Buffer>, name: string) {
-    this.#chunks = chunks[Symbol.asyncIterator]();
+  constructor(source: AsyncIterable<Buffer> | Seekable, name: string) {
+    if ("readAt" in source) this.file = source;
+    else this.#chunks = source[Symbol.asyncIterator]();
     this.name = name;
   }
 
@@ -21,15 +62,21 @@ export class ByteReader {
     return this.bytes.length - this.at;
   }
 
+  get position(): number {
+    return this.#end - this.available;
+  }
+
   /** Adds the next chunk to the unread bytes. Returns false at the end of the stream. */
   async more(): Promise<boolean> {
     if (this.available > MAX_RECORD_BYTES) {
       throw new InputError(`${this.name} has a row of over ${byteSize(MAX_RECORD_BYTES)}, so it is no vector file.`);
     }
+    this.#chunks ??= chunksOf(this.file as Seekable, this.#end);
     const { done, value } = await this.#chunks.next();
     if (done) return false;
     this.bytes = this.available > 0 ? Buffer.concat([this.bytes.subarray(this.at), value]) : value;
     this.at = 0;
+    this.#end += value.length;
     return true;
   }
 
@@ -49,19 +96,36 @@ export class ByteReader {
     }
   }
 
-  /** Fills `target` as far as the stream goes. Returns how many bytes it read. */
+  /** The next `count` bytes, in a buffer of their own. `part` names them if the file ends first. */
+  async take(count: number, part: string): Promise<Buffer> {
+    const pieces: Buffer[] = [];
+    for await (const piece of this.pieces(count)) pieces.push(piece);
+    const bytes = Buffer.alloc(pieces.reduce((sum, { length }) => sum + length, 0));
+    if (bytes.length !== count) throw damaged(this.name, `it ends in its ${part}`);
+    pieces.reduce((at, piece) => at + piece.copy(bytes, at), 0);
+    return bytes;
+  }
+
+  /** Fills `target` as far as the bytes go. Returns how many it read. */
   async readInto(target: ArrayBufferView): Promise<number> {
     const bytes = bytesOf(target);
     let filled = 0;
-    for await (const piece of this.pieces(bytes.length)) filled += piece.copy(bytes, filled);
+    if (this.file && bytes.length > this.available) {
+      filled = Math.max(0, Math.min(bytes.length, this.file.size - this.position));
+      await this.file.readAt(bytes.subarray(0, filled), this.position);
+      await this.seek(this.position + filled);
+    } else for await (const piece of this.pieces(bytes.length)) filled += piece.copy(bytes, filled);
     return filled;
   }
 
-  async close(): Promise<void> {
-    await this.#chunks.return?.();
+  /** Only a file can go back. */
+  async seek(position: number): Promise<void> {
+    if (position <= this.#end && position >= this.#end - this.bytes.length) this.at += position - this.position;
+    else if (this.file) [this.bytes, this.at, this.#end, this.#chunks] = [Buffer.alloc(0), 0, position, undefined];
+    else for await (const _ of this.pieces(position - this.position));
   }
-}
 
-export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array {
-  return new Uint8Array(buffer, byteOffset, byteLength);
+  async close(): Promise<void> {
+    await this.#chunks?.return?.();
+  }
 }

@@ -48,7 +48,8 @@ const UNPACKERS: [matches: (head: string) => boolean, format: string, unpack: Un
 
 async function* unpackedChunks(packed: ByteReader, format: string, unpack: Unpacker): AsyncGenerator<Buffer> {
   try {
-    for await (const chunk of await unpack(Readable.from(packed.pieces()))) yield Buffer.from(chunk);
+    for await (const chunk of await unpack(Readable.from(packed.pieces())))
+      yield Buffer.isBuffer(chunk) ? chunk : Buffer.from(chunk);
   } catch (cause) {
     if (cause instanceof InputError) throw cause;
     throw new InputError(`${packed.name} is a damaged ${format} archive. The download may be incomplete.`, { cause });

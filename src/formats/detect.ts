@@ -2,12 +2,15 @@ import { isUtf8 } from "node:buffer";
 import { InputError } from "../errors.js";
 import { counted, quoted } from "../wording.js";
 import type { ByteReader } from "./byte-reader.js";
+import type { ReadContext } from "./context.js";
+import { isFastText } from "./fasttext.js";
 import type { Shape } from "./row-collector.js";
-import { isSafetensors } from "./safetensors.js";
+import { isTensorFile } from "./tensor-file.js";
 import { countNumbers } from "./word2vec-text.js";
 
 export type Detected =
-  | { format: "safetensors" }
+  | { format: "safetensors" | "fasttext" | "npy" | "parquet" }
+  | { format: "projector"; dim: number }
   | { format: "word2vec-binary"; shape: Required<Shape> }
   | { format: "word2vec-text" | "glove"; shape: Shape; firstLine: number };
 
@@ -15,14 +18,17 @@ export type Detected =
 const SAMPLE_BYTES = 2 ** 22;
 const SAMPLE_LINES = 9;
 
+const PICKLE =
+  "is a Python pickle, which umekomi never runs. If gensim saved it, export it in Python: " +
+  "`m = gensim.utils.SaveLoad.load(path); getattr(m, 'wv', m).save_word2vec_format('vectors.bin', binary=True)`";
+
 /** Files that people take for vectors, by their first bytes read as Latin-1. */
 const LOOKALIKES: [prefix: string, explanation: string][] = [
   ["<!doctype html", "is an HTML page, not vectors. Download the file itself, not the page that links to it"],
   ["<html", "is an HTML page, not vectors. Download the file itself, not the page that links to it"],
   ["version https://git-lfs", "is a Git LFS pointer, not the vectors. Fetch them with `git lfs pull`"],
-  ["\xba\x16\x4f\x2f", "is a fastText model, which umekomi does not read. Use the .vec file that comes with it"],
-  ["\x80", "is a Python pickle. Export it in Python with gensim's `vectors.save_word2vec_format(path, binary=True)`"],
-  ["PK\x03\x04", "is a zip archive. Unpack it first"],
+  ["\x80", PICKLE],
+  ["ccopy_reg", PICKLE],
   ["\xff\xfe", "is UTF-16 text. Save it as UTF-8"],
   ["\xfe\xff", "is UTF-16 text. Save it as UTF-8"],
 ];
@@ -40,11 +46,27 @@ function looksLikeText(sample: Buffer): boolean {
   return isUtf8(whole) && !whole.includes(0);
 }
 
+/** The width of the Embedding Projector's rows, or 0. Whole numbers in the first column may be words. */
+async function bareWidth(text: string, context: ReadContext): Promise<number> {
+  const lines = text
+    .split("\n", SAMPLE_LINES)
+    .map((line) => line.trimEnd())
+    .filter(Boolean);
+  const widths = lines.map((line) => (line.includes(" ") ? 0 : line.split("\t").length));
+  const areNumbers = lines.every((line, index) => widths[index] > 0 && countNumbers(`word ${line}`) === widths[index]);
+  if (lines.length === 0 || !areNumbers || (/^\d+\t\d+$/.test(lines[0]) && widths[1] > 2)) return 0;
+  return lines.some((line) => /^[^\t]*[.e]/.test(line)) || (await context.labels()) ? widths[0] : 0;
+}
+
 /** Tells a file's format from its content, and moves the reader past any header line. */
-export async function detectFormat(reader: ByteReader): Promise<Detected> {
+export async function detectFormat(reader: ByteReader, context: ReadContext): Promise<Detected> {
   const { name } = reader;
   const sample = await reader.peek(SAMPLE_BYTES);
-  if (isSafetensors(sample)) return { format: "safetensors" };
+  const magic = sample.toString("latin1", 0, 6);
+  if (isTensorFile(sample)) return { format: "safetensors" };
+  if (isFastText(sample)) return { format: "fasttext" };
+  if (magic === "\x93NUMPY") return { format: "npy" };
+  if (magic.startsWith("PAR1\x15")) return { format: "parquet" };
 
   if (sample.includes("\r") && !sample.includes("\n") && looksLikeText(sample)) {
     throw new InputError(`${name} ends its lines with carriage returns alone. Save it with Unix or Windows line ends.`);
@@ -52,6 +74,11 @@ export async function detectFormat(reader: ByteReader): Promise<Detected> {
 
   const text = sample.toString("latin1");
   const [lead] = /^(?:\xef\xbb\xbf)?(?:[ \t\r]*\n)*/.exec(text) ?? [""];
+  const width = await bareWidth(text.slice(lead.length), context);
+  if (width > 0) {
+    reader.at += lead.length;
+    return { format: "projector", dim: width };
+  }
   const header = /^ *(\d+)[ \t]+(\d+)[ \t\r]*(?:\n|$)/.exec(text.slice(lead.length));
   const start = lead.length + (header?.[0].length ?? 0);
   const firstLine = text.slice(0, start).split("\n").length;

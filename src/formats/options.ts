@@ -1,16 +1,34 @@
 import { SPACES } from "../embedding/options.js";
-import { choice, encodingOption, type Given, type Hooks } from "../options.js";
+import { choice, encodingOption, type Given, type Hooks, integer, text, wordList } from "../options.js";
 
-export const FORMATS = ["safetensors", "word2vec-text", "word2vec-binary", "glove"] as const;
+export const FORMATS = [
+  "safetensors",
+  "word2vec-text",
+  "word2vec-binary",
+  "glove",
+  "fasttext",
+  "npy",
+  "parquet",
+  "projector",
+] as const;
 export type Format = (typeof FORMATS)[number];
+
+const PRECISIONS = ["float32", "float16", "int8"] as const;
+export type Precision = (typeof PRECISIONS)[number];
 
 export const loadOptions = {
   space: choice("geometry of a file that does not store its own (default: euclidean)", SPACES, undefined),
   encoding: encodingOption,
+  limit: integer("read only this many rows from the start of a vector file", undefined, 1, 2 ** 32),
+  words: wordList("read only the rows of these words"),
+  wordsIn: text("read only the rows of the words that this corpus uses", "a path"),
+  member: text("the file to read in a zip archive that holds several", "a name"),
+  labels: text("the word list of a file that holds bare numbers (default: the one beside it)", "a path"),
 };
 
 export const saveOptions = {
   format: choice("format to write (default: by the extension)", FORMATS, undefined),
+  precision: choice("how a .safetensors file stores its vectors", PRECISIONS, "float32"),
 };
 
 export type LoadOptions = Given<typeof loadOptions> & Hooks;

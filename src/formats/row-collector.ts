@@ -1,18 +1,19 @@
-import { isUtf8 } from "node:buffer";
-import { Embedding, vectorFault } from "../embedding/embedding.js";
-import { GEOMETRIES } from "../embedding/geometry.js";
-import { MAX_DIM, RowMatrixBuilder } from "../embedding/matrix.js";
+import { firstNonFinite } from "../compute/products.js";
+import { copyBytes } from "../compute/scratch.js";
+import type { Vector, VectorType } from "../compute/vector.js";
+import { GEOMETRIES, vectorFault } from "../embedding/geometry.js";
+import { MAX_DIM, RowMatrixBuilder, type RowStore } from "../embedding/matrix.js";
 import type { Space } from "../embedding/options.js";
-import type { Vector } from "../embedding/vector.js";
+import { type Contents, type Traits, traitsOfRows } from "../embedding/traits.js";
 import { checkWordCount, Vocabulary } from "../embedding/vocabulary.js";
+import { WordIndex } from "../embedding/word-index.js";
 import { InputError } from "../errors.js";
 import { counted, grouped, quoted } from "../wording.js";
+import type { ReadContext } from "./context.js";
+import { WordDecoder } from "./word-decoder.js";
 
-export interface ReadContext {
-  readonly space?: Space;
-  readonly encoding: string;
-  readonly onNotice?: (message: string) => void;
-}
+/** Read at a time, so that they are checked while still in the cache. */
+const STRETCH_VALUES = 2 ** 21;
 
 /** What a file says that it holds. GloVe's files do not say how many rows. */
 export interface Shape {
@@ -33,89 +34,139 @@ export function cutShort(name: string, where: string, promised: number): InputEr
   return new InputError(`${name} ends ${where} of the ${rows}. The download may be incomplete.`);
 }
 
-/** Takes the rows of a word-by-word format, and applies the rules that all such formats share. */
+/** Takes the rows of a file, and applies the rules that all formats share: repeats, selection and sound numbers. */
 export class RowCollector {
-  /** Rows met so far, repeats included. */
+  /** Rows met so far, kept or not. */
   seen = 0;
-  /** Where the reader puts the numbers of the next row. */
-  readonly row: Vector;
-  readonly #space: Space;
+  readonly Values: VectorType;
+  readonly decoder: WordDecoder;
+  /** The file's number of each kept row. */
+  readonly kept: number[] = [];
   readonly #name: string;
   readonly #shape: Shape;
   readonly #context: ReadContext;
-  readonly #decoder: TextDecoder;
-  readonly #builder: RowMatrixBuilder;
-  readonly #rows = new Map<string, number>();
-  readonly #repeated: string[] = [];
-  /** The bytes of each word that did not decode, by the spelling that it was given. */
-  readonly #undecodable = new Map<string, string>();
+  readonly #space: Space;
+  readonly #store: RowStore;
+  readonly #words: string[] = [];
+  readonly #index?: WordIndex;
+  readonly #repeats = { count: 0, example: "" };
 
-  constructor(name: string, shape: Shape, context: ReadContext) {
+  /** A native file has no repeats, and has shown by its size that it holds its rows. */
+  constructor(name: string, shape: Shape, context: ReadContext, isNative = false) {
     checkShape(name, shape);
     this.#name = name;
     this.#shape = shape;
     this.#context = context;
-    this.#decoder = new TextDecoder(context.encoding, { ignoreBOM: true });
     this.#space = context.space ?? "euclidean";
-    const { Values } = GEOMETRIES[this.#space];
-    this.#builder = new RowMatrixBuilder(shape.dim, Values);
-    this.row = new Values(shape.dim);
+    this.Values = GEOMETRIES[this.#space].Values;
+    this.decoder = new WordDecoder(context.encoding);
+    const certainRows = isNative && !context.wanted && !context.limit ? shape.rows : 0;
+    this.#store = context.store?.(shape.dim, this.Values) ?? new RowMatrixBuilder(shape.dim, this.Values, certainRows);
+    this.#index = isNative ? undefined : new WordIndex(this.#words);
   }
 
-  /** Adds `row` under the word spelt by `bytes`. `unit` and `position` say where it stands in the file. */
-  add(bytes: Buffer, unit: "line" | "row", position: number): void {
-    const word = this.#decode(bytes);
-    const place = () => `${this.#name}, ${unit} ${grouped(position)}`;
-    if (++this.seen > (this.#shape.rows ?? Infinity)) {
+  /** Whether the limit is reached, so that the rest of the file need not be read. */
+  get isFull(): boolean {
+    return this.seen >= (this.#context.limit ?? Infinity);
+  }
+
+  /** Takes the next rows. In a text file, `line` is where the first stands. */
+  take(words: readonly string[], values: Vector, line?: number): void {
+    const { dim, rows = Infinity } = this.#shape;
+    const first = this.seen;
+    const place = (index: number) =>
+      line === undefined ? `row ${grouped(first + index + 1)}` : `line ${grouped(line + index)}`;
+    const count = Math.min(words.length, (this.#context.limit ?? Infinity) - first);
+    if (first + count > rows)
       throw new InputError(
-        `${place()}: the header promises only ${counted(this.seen - 1, "row")}. Correct the header.`,
+        `${this.#name}, ${place(rows - first)}: the header promises only ${counted(rows, "row")}. Correct the header.`,
       );
+    this.#check(values.subarray(0, count * dim), (index) => [place(index), words[index]]);
+    for (const [start, end] of this.#admit(words, count)) {
+      for (let row = start; row < end; ) {
+        const target = this.#store.append(end - row);
+        copyValues(values.subarray(row * dim, row * dim + target.length), target);
+        row += target.length / dim;
+      }
     }
-    const fault = vectorFault(this.row, this.#space);
-    if (fault) {
-      const advice = this.row.every(Number.isFinite)
+  }
+
+  /**
+   * Takes all rows of a file that lists its words apart. `fill` reads the rows from `first` into `target`, and returns
+   * how many numbers it got. It is called for rising rows, and not for those that are left out.
+   */
+  async takeAll(words: readonly string[], fill: (target: Vector, first: number) => Promise<number>): Promise<void> {
+    const { dim } = this.#shape;
+    for (const [start, end] of this.#admit(words, Math.min(words.length, this.#context.limit ?? Infinity))) {
+      for (let row = start; row < end; ) {
+        const target = this.#store.append(Math.min(end - row, Math.ceil(STRETCH_VALUES / dim)));
+        const filled = await fill(target, row);
+        if (filled < target.length)
+          throw cutShort(this.#name, `after ${grouped(row + Math.floor(filled / dim))}`, words.length);
+        this.#check(target, (index) => [`row ${grouped(row + index + 1)}`, words[row + index]]);
+        row += target.length / dim;
+      }
+    }
+  }
+
+  /** `counts` and `traits` are for all rows of the file. */
+  finish(counts?: Float64Array, traits: Omit<Traits, "space"> = {}): Contents {
+    const { rows = this.seen } = this.#shape;
+    if (this.seen < rows && !this.isFull) throw cutShort(this.#name, `after ${grouped(this.seen)}`, rows);
+    if (this.kept.length === 0) throw new InputError(`${this.#name} has none of the words that were asked for.`);
+    const { count, example } = this.#repeats;
+    const repeats = `${this.#name} has ${counted(count, "repeated word")}, such as ${quoted(example)}. The first vector of each is kept.`;
+    for (const notice of [count > 0 && repeats, this.decoder.notice(this.#name)])
+      if (notice) this.#context.onNotice?.(notice);
+    const all = { ...traits, space: this.#space };
+    const isWhole = this.kept.length === rows;
+    const keptCounts = counts && !isWhole ? Float64Array.from(this.kept, (row) => counts[row]) : counts;
+    return {
+      vocabulary: new Vocabulary(this.#words, keptCounts, this.#index),
+      matrix: this.#store.finish(),
+      traits: isWhole ? all : traitsOfRows(all, this.kept),
+    };
+  }
+
+  /** Decides on the first `count` words, and returns the runs of those that are kept. */
+  #admit(words: readonly string[], count: number): [start: number, end: number][] {
+    const runs: [number, number][] = [];
+    for (let index = 0; index < count; index++) {
+      const word = words[index];
+      if (this.#context.wanted?.has(word) === false) continue;
+      if (this.#index?.add(word, this.#words.length) === false) {
+        if (this.#repeats.count++ === 0) this.#repeats.example = word;
+        continue;
+      }
+      this.#words.push(word);
+      this.kept.push(this.seen + index);
+      const last = runs[runs.length - 1];
+      if (last?.[1] === index) last[1]++;
+      else runs.push([index, index + 1]);
+    }
+    this.seen += count;
+    checkWordCount(this.#words.length, this.#name);
+    return runs;
+  }
+
+  #check(values: Vector, describe: (index: number) => [place: string, word: string]): void {
+    const { dim } = this.#shape;
+    // Any finite vector is a Euclidean one, so those are not looked at one by one.
+    const suspect = this.#space === "euclidean" ? firstNonFinite(values) : 0;
+    for (let index = Math.floor(suspect / dim); index >= 0 && index * dim < values.length; index++) {
+      const row = values.subarray(index * dim, (index + 1) * dim);
+      const fault = vectorFault(row, this.#space);
+      if (!fault) continue;
+      const [place, word] = describe(index);
+      const advice = row.every(Number.isFinite)
         ? "If it is Euclidean, leave out --space."
         : "Its training may have diverged.";
-      throw new InputError(`${place()}: the vector of ${quoted(word)} ${fault}. ${advice}`);
+      throw new InputError(`${this.#name}, ${place}: the vector of ${quoted(word)} ${fault}. ${advice}`);
     }
-    if (this.#rows.has(word)) {
-      this.#repeated.push(word);
-      return;
-    }
-    checkWordCount(this.#rows.size + 1, this.#name);
-    this.#rows.set(word, this.#rows.size);
-    this.#builder.append().set(this.row);
   }
+}
 
-  finish(): Embedding {
-    const { rows = this.seen } = this.#shape;
-    if (this.seen < rows) throw cutShort(this.#name, `after ${grouped(this.seen)}`, rows);
-    const { onNotice } = this.#context;
-    if (this.#repeated.length > 0) {
-      const repeats = `${counted(this.#repeated.length, "repeated word")}, such as ${quoted(this.#repeated[0])}`;
-      onNotice?.(`${this.#name} has ${repeats}. The first vector of each is kept.`);
-    }
-    const { size } = this.#undecodable;
-    if (size > 0) {
-      const fault = `${counted(size, "word")} ${size === 1 ? "is" : "are"} not valid ${this.#decoder.encoding.toUpperCase()}`;
-      onNotice?.(
-        `In ${this.#name}, ${fault}, and \ufffd stands for the bad bytes. If the file has another encoding, give --encoding.`,
-      );
-    }
-    return new Embedding(new Vocabulary([...this.#rows.keys()], undefined, this.#rows), this.#builder.finish(), {
-      space: this.#space,
-    });
-  }
-
-  #decode(bytes: Buffer): string {
-    const inUtf8 = this.#decoder.encoding === "utf-8";
-    let word = inUtf8 ? bytes.toString() : this.#decoder.decode(bytes);
-    if (!word.includes("\ufffd") || (inUtf8 && isUtf8(bytes))) return word;
-    // Different bytes can decode alike. A number tells them apart, so that no vector is lost as a repeat.
-    const spelling = word;
-    const raw = bytes.toString("latin1");
-    if (this.#rows.has(word) && this.#undecodable.get(word) !== raw) word = `${spelling}#${this.seen + 1}`;
-    this.#undecodable.set(word, raw);
-    return word;
-  }
+function copyValues(source: Vector, target: Vector): void {
+  if (source.BYTES_PER_ELEMENT === target.BYTES_PER_ELEMENT) copyBytes(source, target);
+  else target.set(source);
 }

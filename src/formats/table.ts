@@ -35,11 +35,15 @@ export async function readWholeText(path: string, options: TextFileOptions): Pro
 /** The delimiter that splits most lines into `columns` cells or more. A title or a comment cannot sway it. */
 function findDelimiter(text: string, columns: number): string {
   const lines = text.split("\n", SAMPLE_LINES).filter((line) => !line.startsWith("#"));
+  // A plain list may hold commas and spaces in its words, so it takes most lines to make a table of it.
+  const fewest = columns === 1 ? 0.7 * lines.filter((line) => line.trim()).length : 0;
   const fits = DELIMITERS.map((delimiter) => {
     const { data } = Papa.parse<string[]>(lines.join("\n"), { delimiter, newline: "\n" });
-    return data.filter((cells) => cells.filter((cell) => cell.trim()).length >= columns).length;
+    const isFull = (cells: string[]) => cells.filter((cell) => cell.trim()).length >= columns;
+    const isSplit = (cells: string[]) => cells.length > 1 && (delimiter !== " " || /^\d+$/.test(cells[1]));
+    return data.filter(columns === 1 ? isSplit : isFull).length;
   });
-  return DELIMITERS[fits.findIndex((count) => count > 0 && count >= Math.max(...fits) / 2)] ?? "\t";
+  return DELIMITERS[fits.findIndex((count) => count > fewest && count >= Math.max(...fits) / 2)] ?? "\t";
 }
 
 /** Visits the rows of a table as people type or save it, leaving out empty rows and `# comments`, until `visit` returns false. */
@@ -66,7 +70,11 @@ export function forEachRow(text: string, path: string, columns: number, visit: (
 /** Reads a small table whose rows have `columns` cells or more. Columns that are empty throughout are left out. */
 export async function readTable(path: string, columns: number, options: TextFileOptions): Promise<TableRow[]> {
   const rows: TableRow[] = [];
-  forEachRow(await readWholeText(path, options), path, columns, (row) => rows.push(row));
+  const text = await readWholeText(path, options);
+  // In a list of words, a quotation mark that opens no cell is a word, or part of one.
+  const quoteStrays = (line: string) =>
+    /^"([^"]|"")*"([\t,;|]|$)/.test(line) ? line : `"${line.replaceAll('"', '""')}"`;
+  forEachRow(columns === 1 ? text.replace(/^"[^\t\n]*/gm, quoteStrays) : text, path, columns, (row) => rows.push(row));
   const used = new Set(rows.flatMap(({ cells }) => cells.flatMap((cell, column) => (cell ? [column] : []))));
   return rows.map(({ line, cells }) => ({ line, cells: cells.filter((_, column) => used.has(column)) }));
 }

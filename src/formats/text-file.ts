@@ -17,7 +17,11 @@ export function countLineEnds(text: string): number {
 
 /** The text of a plain or compressed file, in pieces, with every line end as a line feed.
  * Bytes that are not valid in the encoding are an error. */
-export async function* readText(path: string, { encoding, signal }: TextFileOptions): AsyncGenerator<string> {
+export function readText(path: string, options: TextFileOptions): AsyncGenerator<string> {
+  return decodeText(new ByteReader(readBytes(path, options.signal), sourceName(path)), options);
+}
+
+export async function* decodeText(file: ByteReader, { encoding, signal }: TextFileOptions): AsyncGenerator<string> {
   const decoder = new TextDecoder(encoding, { fatal: true });
   let line = 1;
   const decode = (bytes?: Buffer) => {
@@ -28,12 +32,12 @@ export async function* readText(path: string, { encoding, signal }: TextFileOpti
       const lenient = new TextDecoder(encoding).decode(bytes);
       line += countLineEnds(lenient.slice(0, Math.max(0, lenient.search(/(?<!^\ufffd{0,2})\ufffd/))));
       throw new InputError(
-        `${sourceName(path)}, line ${grouped(line)}, is not valid ${encoding}. ` +
+        `${file.name}, line ${grouped(line)}, is not valid ${encoding}. ` +
           "Name its encoding with --encoding, such as shift_jis, euc-jp, utf-16le or latin1.",
       );
     }
   };
-  const reader = await unpacked(new ByteReader(readBytes(path, signal), sourceName(path)));
+  const reader = await unpacked(file);
   try {
     const head = (await reader.peek(263)).toString("latin1");
     if (head.startsWith("PK\x03\x04") || /^ustar[\0 ]/.test(head.slice(257))) {

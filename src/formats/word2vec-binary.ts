@@ -1,11 +1,11 @@
 // After the header line, each row is a word, a space and little-endian float32s. Some writers add a line end.
-import type { Embedding } from "../embedding/embedding.js";
-import { hyperbolicDistance } from "../embedding/poincare.js";
-import { InputError } from "../errors.js";
-import { grouped, quoted } from "../wording.js";
-import { type ByteReader, bytesOf } from "./byte-reader.js";
-import { cutShort, type ReadContext, RowCollector, type Shape } from "./row-collector.js";
-import { writeWordRows } from "./word-rows.js";
+import { bytesOf } from "../compute/scratch.js";
+import type { Contents } from "../embedding/traits.js";
+import { grouped } from "../wording.js";
+import type { ByteReader } from "./byte-reader.js";
+import type { ReadContext } from "./context.js";
+import { checkSpaceless, float32Tiles } from "./fitness.js";
+import { cutShort, RowCollector, type Shape } from "./row-collector.js";
 
 const [SPACE, LINE_FEED] = Buffer.from(" \n");
 
@@ -14,52 +14,48 @@ export async function readBinaryRows(
   reader: ByteReader,
   shape: Required<Shape>,
   context: ReadContext,
-): Promise<Embedding> {
+): Promise<Contents> {
   const rows = new RowCollector(reader.name, shape, context);
-  const stored = new Float32Array(shape.dim);
-  const rowBytes = bytesOf(stored);
+  const rowBytes = 4 * shape.dim;
+  let [words, numbers] = [Buffer.alloc(0), Buffer.alloc(0)];
   do {
     const { bytes } = reader;
+    if (numbers.length < bytes.length)
+      [words, numbers] = [Buffer.alloc(2 * bytes.length), Buffer.alloc(2 * bytes.length)];
+    let [wordsEnd, numbersEnd] = [0, 0];
     for (;;) {
       while (bytes[reader.at] === LINE_FEED) reader.at++;
-      const space = bytes.indexOf(SPACE, reader.at);
-      const end = space + 1 + rowBytes.length;
-      if (space < 0 || end > bytes.length) break;
-      bytes.copy(rowBytes, 0, space + 1, end);
-      rows.row.set(stored);
-      rows.add(bytes.subarray(reader.at, space), "row", rows.seen + 1);
-      reader.at = end;
+      let space = reader.at;
+      while (space < bytes.length && bytes[space] !== SPACE) space++;
+      if (space + 1 + rowBytes > bytes.length) break;
+      for (let at = reader.at; at <= space; at++) words[wordsEnd++] = bytes[at];
+      reader.at = space + 1 + rowBytes;
+      numbersEnd += bytes.copy(numbers, numbersEnd, space + 1, reader.at);
     }
-  } while (await reader.more());
-  if (reader.available > 0 && rows.seen < shape.rows)
+    const values = new Float32Array(numbers.buffer, 0, numbersEnd / 4);
+    rows.take(rows.decoder.decodeAll(words.subarray(0, wordsEnd), SPACE, rows.seen), values);
+  } while (!rows.isFull && (await reader.more()));
+  if (!rows.isFull && reader.available > 0 && rows.seen < shape.rows)
     throw cutShort(reader.name, `in row ${grouped(rows.seen + 1)}`, shape.rows);
   return rows.finish();
 }
 
-/** Rounding to float32 may move a hyperbolic point this far. That holds up to a radius of about 10. */
-const ROUNDING_DISTANCE = 1e-3;
-
-export function writeBinary(embedding: Embedding): Iterable<Uint8Array> {
-  const stored = new Float32Array(embedding.dim);
-  const isMoved = (_: string, row: number) => {
-    stored.set(embedding.matrix.row(row));
-    return !(hyperbolicDistance(stored, embedding.matrix.row(row)) < ROUNDING_DISTANCE);
-  };
-  const farOut = embedding.space === "poincare" ? embedding.words.find(isMoved) : undefined;
-  if (farOut !== undefined) {
-    throw new InputError(
-      `${quoted(farOut)} lies too far out in the ball for the float32 of word2vec binary. Save as .safetensors or .vec.`,
-    );
+export function* writeBinary(contents: Contents): Generator<Uint8Array> {
+  const { words } = contents.vocabulary;
+  const rowBytes = 4 * contents.matrix.dim;
+  checkSpaceless(words);
+  yield Buffer.from(`${words.length} ${contents.matrix.dim}\n`);
+  for (const { first, values } of float32Tiles(contents, "word2vec binary")) {
+    const numbers = bytesOf(values);
+    const batch = words.slice(first, first + numbers.length / rowBytes);
+    const bytes = Buffer.allocUnsafe(batch.reduce((size, word) => size + 3 * word.length + 2, numbers.length));
+    let at = 0;
+    for (let row = 0; row < batch.length; row++) {
+      at += bytes.write(batch[row], at);
+      bytes[at++] = SPACE;
+      at += numbers.copy(bytes, at, row * rowBytes, (row + 1) * rowBytes);
+      bytes[at++] = LINE_FEED;
+    }
+    yield bytes.subarray(0, at);
   }
-  const storedBytes = bytesOf(stored);
-  return writeWordRows(embedding, {
-    header: true,
-    maxNumberBytes: 4,
-    writeNumbers(row, bytes, at) {
-      stored.set(row);
-      bytes[at] = SPACE;
-      bytes.set(storedBytes, at + 1);
-      return at + 1 + storedBytes.length;
-    },
-  });
 }

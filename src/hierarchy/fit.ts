@@ -1,5 +1,6 @@
 import { GraphArena, NO_NODE, trainQueriesTask } from "../compute/graph-kernel.js";
 import { forEachJob, type Pool } from "../compute/pool.js";
+import { Random } from "../compute/random.js";
 import { Embedding } from "../embedding/embedding.js";
 import { GEOMETRIES } from "../embedding/geometry.js";
 import { RowMatrixBuilder } from "../embedding/matrix.js";
@@ -7,7 +8,6 @@ import type { Space } from "../embedding/options.js";
 import { Vocabulary } from "../embedding/vocabulary.js";
 import type { Graph } from "./graph.js";
 import type { HierarchyOptions, HierarchySettings } from "./options.js";
-import { Random } from "./random.js";
 import { chooseRecipe } from "./recipes.js";
 import { hasLoneRoot, spacingsOf } from "./starts.js";
 

@@ -55,8 +55,7 @@ export async function hierarchy(
 
   return Pool.use(settings.threads, signal, async (pool) => {
     const embedding = await fitPoints(training, { settings, space, dim, fixed, pool, onProgress });
-    if (embedding.matrix.firstNonFiniteRow() >= 0)
-      throw new InputError(`Training diverged at --lr ${settings.lr}. Lower it.`);
+    if (!embedding.matrix.isFinite()) throw new InputError(`Training diverged at --lr ${settings.lr}. Lower it.`);
     const reconstruction = await rankEdges(embedding, training, pool, { budget: RANKING_BUDGET });
     const linkPrediction = split && (await rankEdges(embedding, graph, pool, { scored: split.heldOut }));
     const report = { nodes: embedding.size, added: embedding.size - (fixed?.size ?? 0), reconstruction };
@@ -65,7 +64,7 @@ export async function hierarchy(
 }
 
 /** New nodes need all their ancestors, and must keep clear of all other nodes, though the user names only parents. */
-function addStoredEdges(list: EdgeList, { words, edges = new Uint32Array() }: Embedding): void {
+function addStoredEdges(list: EdgeList, { words, traits: { edges = new Uint32Array() } }: Embedding): void {
   if (!words.some((word) => list.has(word))) {
     throw new InputError(`No node of ${list.source} is in the embedding. Link the new nodes to ones that it has.`);
   }

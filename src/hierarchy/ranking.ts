@@ -1,9 +1,9 @@
 import { GraphArena, rankQueriesTask } from "../compute/graph-kernel.js";
 import { forEachJob, type Pool } from "../compute/pool.js";
+import { Random } from "../compute/random.js";
 import type { Embedding } from "../embedding/embedding.js";
 import type { NodeLists } from "../embedding/node-lists.js";
 import type { Graph } from "./graph.js";
-import { Random } from "./random.js";
 
 const JOB_NODES = 1024;
 

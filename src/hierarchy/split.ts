@@ -1,7 +1,7 @@
+import { Random } from "../compute/random.js";
 import { NodeLists } from "../embedding/node-lists.js";
 import { InputError } from "../errors.js";
 import type { Graph } from "./graph.js";
-import { Random } from "./random.js";
 
 export interface Split {
   /** All that training may see, as pairs. */

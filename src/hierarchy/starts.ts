@@ -1,8 +1,8 @@
 import { NO_NODE } from "../compute/graph-kernel.js";
+import type { Random } from "../compute/random.js";
+import { addScaled, dot, length, setLength } from "../compute/vector.js";
 import { MAX_NORM, mobiusAdd } from "../embedding/poincare.js";
-import { addScaled, dot, length, setLength } from "../embedding/vector.js";
 import { childrenOf } from "./graph.js";
-import type { Random } from "./random.js";
 
 const SMALLEST_CAP = Math.acos(MAX_NORM);
 /** A cap cannot reach a hemisphere, where its point would be the origin. */

@@ -1,7 +1,7 @@
 import { defineTask } from "../compute/pool.js";
 import { type EncodedChunk, SENTENCE_END, type TextChunk, TOKEN_END, WordTable } from "../compute/word-table.js";
+import type { Chunk } from "../tokenize/chunker.js";
 import { joinTokens, type Splitter, splitText } from "../tokenize/splitter.js";
-import type { Chunk } from "./chunker.js";
 
 export interface ChunkJob {
   readonly chunk: Chunk;

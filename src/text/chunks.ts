@@ -1,8 +1,8 @@
 import { japaneseOption, settleText } from "../tokenize/choose.js";
+import { Chunker } from "../tokenize/chunker.js";
 import type { TextSettings } from "../tokenize/options.js";
 import { prepareSplitters } from "../tokenize/splitter.js";
 import type { ChunkJob } from "./chunk-tasks.js";
-import { Chunker } from "./chunker.js";
 import { type Corpus, type Piece, readPieces } from "./corpus.js";
 import type { CorpusSettings } from "./options.js";
 

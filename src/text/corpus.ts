@@ -12,8 +12,6 @@ type Sentence = string | readonly string[];
 /** A file or a folder, several of them, or sentences: each a line of text or an array of tokens. */
 export type Corpus = string | { paths: readonly string[] } | Iterable<Sentence> | AsyncIterable<Sentence>;
 
-const RECORD_FILE = /\.(jsonl|ndjson|csv|tsv)(\.(gz|bz2|xz))?$/i;
-
 /** A part of a document: text with line feeds for line ends, or one sentence's tokens. */
 export interface Piece {
   readonly content: Sentence;
@@ -31,19 +29,30 @@ export function corpusName(corpus: Corpus): string {
   return paths?.length === 1 ? sourceName(paths[0]) : "the corpus";
 }
 
-async function* withoutFirstLines(pieces: AsyncIterable<string>, count: number): AsyncGenerator<string> {
-  let left = count;
+async function* chosenLines(pieces: AsyncIterable<string>, { skipLines, keepLines }: SourceSettings) {
+  let line = 0;
+  /** Where line `wanted` starts in a piece, or the piece's end. */
+  const advance = (piece: string, from: number, wanted: number) => {
+    let at = from;
+    for (; line < wanted && piece.includes("\n", at); line++) at = piece.indexOf("\n", at) + 1;
+    return line < wanted ? piece.length : at;
+  };
   for await (const piece of pieces) {
-    let start = 0;
-    for (; left > 0 && piece.includes("\n", start); left--) start = piece.indexOf("\n", start) + 1;
-    if (left === 0 && start < piece.length) yield piece.slice(start);
+    const start = advance(piece, 0, skipLines);
+    const end = keepLines ? advance(piece, start, skipLines + keepLines) : piece.length;
+    if (start < end) yield piece.slice(start, end);
+    if (end < piece.length) return;
   }
+}
+
+export function isRecordFile(path: string): boolean {
+  return /\.(jsonl|ndjson|csv|tsv)(\.(gz|bz2|xz))?$/i.test(path);
 }
 
 async function* readFiles(paths: readonly string[], settings: SourceSettings): AsyncGenerator<Piece> {
   for (const { path, label } of await listFiles(paths, settings)) {
-    const texts = withoutFirstLines(readText(path, settings), settings.skipLines);
-    if (settings.textField || RECORD_FILE.test(path)) {
+    const texts = chosenLines(readText(path, settings), settings);
+    if (settings.textField || isRecordFile(path)) {
       const { readRecords } = await import("./records.js");
       for await (const records of readRecords(texts, path, settings)) {
         for (const record of records)

@@ -17,6 +17,7 @@ export const sourceOptions = {
     "a name",
   ),
   skipLines: integer("lines to leave out at the start of each file", 0, 0, 2 ** 32),
+  keepLines: integer("lines to read from each file, after those left out (default: all)", undefined, 1, 2 ** 32),
   exclude: list("leave out the files of a folder that match this glob; may be given again"),
   encoding: encodingOption,
 };

@@ -1,8 +1,8 @@
 import { readSync } from "node:fs";
-import { type FileHandle, open, unlink } from "node:fs/promises";
+import type { FileHandle } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { explainSystemError } from "../errors.js";
+import { openNameless } from "../formats/nameless-file.js";
 
 function explain(error: unknown): never {
   throw explainSystemError(error, `keep the encoded corpus in ${tmpdir()} (set TMPDIR to use another folder)`);
@@ -18,12 +18,10 @@ export class Spool {
     this.#file = file;
   }
 
-  /** Lends a spool to `work`. Its file loses its name at once, so not even a killed process leaves it behind. */
+  /** Lends a spool to `work`. */
   static async use<Result>(work: (spool: Spool) => Promise<Result>): Promise<Result> {
-    const path = join(tmpdir(), `umekomi-${crypto.randomUUID()}`);
-    const file = await open(path, "wx+", 0o600).catch(explain);
+    const file = await openNameless(tmpdir()).catch(explain);
     try {
-      await unlink(path);
       return await work(new Spool(file));
     } finally {
       await file.close();

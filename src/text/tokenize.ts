@@ -1,11 +1,8 @@
 import { mapInOrder, Pool, type Task } from "../compute/pool.js";
 import { OptionError } from "../errors.js";
-import { type Given, resolveOptions } from "../options.js";
-import { settleText } from "../tokenize/choose.js";
-import { textOptions } from "../tokenize/options.js";
-import { prepareSplitters, type Splitter, tokenLines, tokensOf } from "../tokenize/splitter.js";
+import { resolveOptions } from "../options.js";
+import { tokenLines } from "../tokenize/splitter.js";
 import { type ChunkJob, markTask, spaceTask } from "./chunk-tasks.js";
-import { Chunker } from "./chunker.js";
 import { openCorpus } from "./chunks.js";
 import type { Corpus } from "./corpus.js";
 import { type TokenizeOptions, tokenizeOptions } from "./options.js";
@@ -56,29 +53,4 @@ export async function* tokenize(corpus: Corpus, options: TokenizeOptions = {}): 
     unfinished.push(last);
     yield* lines;
   }
-}
-
-/**
- * A function that splits one text at a time, on the calling thread. With `auto`, it chooses anew for each text.
- * @example createTokenizer({ lemma: true })("猫が魚を食べた") // ["猫", "が", "魚", "を", "食べる", "た"]
- */
-export function createTokenizer(options: Given<typeof textOptions> = {}): (text: string) => string[] {
-  const choices = resolveOptions(textOptions, options);
-  const splitters: Record<string, Splitter> = {};
-  return (text) => {
-    const settings = settleText(choices, text.slice(0, 2 ** 16));
-    splitters[settings.tokenizer] ??= prepareSplitters(settings, 1)[0];
-    const chunker = new Chunker(settings.tokenizer);
-    chunker.add(text.replace(/\r\n?/g, "\n"));
-    const tokens = chunker.finish().flatMap((chunk) => tokensOf(splitters[settings.tokenizer], chunk as string));
-    return restoreSurrogates(tokens, text);
-  };
-}
-
-/** UTF-8 has no lone surrogates, so they come back from the splitter as U+FFFD. */
-function restoreSurrogates(tokens: string[], text: string): string[] {
-  const originals = /\p{Surrogate}/u.test(text) ? text.match(/[\p{Surrogate}\ufffd]/gu) : null;
-  if (!originals || originals.length !== tokens.join("").split("\ufffd").length - 1) return tokens;
-  let next = 0;
-  return tokens.map((token) => token.replaceAll("\ufffd", () => originals[next++]));
 }

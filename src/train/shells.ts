@@ -1,8 +1,9 @@
 // Words in hyperbolic space. A learnt radius mostly records how little a word was trained, and that noise spoils
 // distances. So a word's radius is set from its frequency, the general words nearest to the origin, and training
 // learns its direction.
+
+import { addScaled, length, setLength } from "../compute/vector.js";
 import { type RowMatrix, RowMatrixBuilder } from "../embedding/matrix.js";
-import { addScaled, length, setLength } from "../embedding/vector.js";
 
 /** In fewer dimensions no direction is to spare, and taking one out measured worse. */
 const LEAST_CENTRED_DIM = 8;

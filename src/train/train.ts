@@ -118,6 +118,6 @@ async function learnVectors(census: Census, { name, settings, hooks, pool, spool
   }
   const rows = new RowMatrix(settings.dim, [trainer.takeVectors()]);
   const matrix = settings.space === "poincare" ? toBall(rows, census.counts) : rows;
-  if (matrix.firstNonFiniteRow() >= 0) throw divergence(settings);
+  if (!matrix.isFinite()) throw divergence(settings);
   return matrix;
 }

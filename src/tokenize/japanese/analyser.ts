@@ -1,5 +1,6 @@
-import { createArena, layOut, layOutLanes } from "../../compute/arena.js";
+import { createArena } from "../../compute/arena.js";
 import { instantiate } from "../../compute/kernels.js";
+import { layOut, layOutLanes } from "../../compute/layout.js";
 import { InputError, OptionError } from "../../errors.js";
 import { quoted } from "../../wording.js";
 import type { TextSettings } from "../options.js";

@@ -1,0 +1,65 @@
+import {
+  choice,
+  encodingOption,
+  flag,
+  type Given,
+  type Hooks,
+  integer,
+  real,
+  type Settings,
+  seedOption,
+  text,
+  threadsOption,
+  wordList,
+} from "../options.js";
+import type { Corpus } from "../text/corpus.js";
+import { corpusOptions } from "../text/options.js";
+
+export const METHODS = ["auto", "mse", "ridge", "cosine", "procrustes", "whitened", "sharpened", "local"] as const;
+export type Method = Exclude<(typeof METHODS)[number], "auto">;
+
+const ignoreCase = flag("match words that differ only in letter case or width");
+
+export const mapOptions = {
+  method: choice("kind of map; auto takes the best on validation words", METHODS, "auto"),
+  bags: integer("average this many maps, each fitted on a random subset", 1, 1, 1000),
+  bagSize: real("share of the words in each subset", 0.6, "above 0 and at most 1", (share) => share > 0 && share <= 1),
+  bagReplacement: flag("draw the subsets with replacement"),
+  ignoreCase,
+  seed: seedOption,
+  threads: threadsOption,
+};
+
+export const expandOptions = {
+  ...mapOptions,
+  minConfidence: real("leave out words with less confidence", 0, "from 0 to 1", (value) => value >= 0 && value <= 1),
+  refresh: wordList("replace the base's vectors of these words with the donor's"),
+  ...corpusOptions,
+};
+
+export const alignOptions = {
+  ...mapOptions,
+  dictionary: text("table of source and target words, to fit on in place of shared spellings", "a path"),
+  refine: integer("with --dictionary, most rounds of adding mutual nearest neighbours as pairs", 5, 0, 100),
+  encoding: encodingOption,
+};
+
+export const compareOptions = {
+  top: integer("how many changed words to list", 30, 1, 10000),
+  minCount: integer("list no word that is rarer than this on either side, where counts are stored", 0, 0, 2 ** 32),
+  ignoreCase,
+  threads: threadsOption,
+};
+
+export type MapSettings = Settings<typeof mapOptions> & Hooks;
+
+export interface ExpandOptions extends Given<typeof expandOptions>, Hooks {
+  /** Add only the words of this corpus. */
+  corpus?: Corpus;
+  /** What the report and the file call each donor. */
+  names?: readonly string[];
+}
+
+export type AlignOptions = Omit<Given<typeof alignOptions>, "dictionary"> &
+  Hooks & { dictionary?: string | Iterable<readonly [source: string, target: string]> };
+export type CompareOptions = Given<typeof compareOptions> & Hooks;

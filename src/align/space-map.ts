@@ -1,0 +1,109 @@
+import { Pool } from "../compute/pool.js";
+import { Embedding } from "../embedding/embedding.js";
+import { pointRows, tangentRows } from "../embedding/geometry.js";
+import { RowMatrix } from "../embedding/matrix.js";
+import { SPACES, type Space } from "../embedding/options.js";
+import { InputError } from "../errors.js";
+import { Opener } from "../files/opener.js";
+import { writeWhole } from "../files/write-whole.js";
+import { damaged } from "../formats/byte-reader.js";
+import {
+  arrayTensor,
+  checkVersion,
+  isTensorFile,
+  matrixTensor,
+  TensorFile,
+  writeTensorFile,
+} from "../formats/tensor-file.js";
+import { type Hooks, resolveOptions, threadsOption } from "../options.js";
+import { counted } from "../wording.js";
+import { FEATURES, type Projection, project } from "./projection.js";
+
+const FORMAT = "umekomi-map";
+const VERSION = 1;
+
+/** A map from one space into another, as `align` learns it. docs/files.md specifies its file. */
+export class SpaceMap {
+  readonly #projection: Projection;
+  readonly #from: Space;
+  readonly #to: Space;
+
+  /** @internal */
+  constructor(projection: Projection, from: Space, to: Space) {
+    this.#projection = projection;
+    this.#from = from;
+    this.#to = to;
+  }
+
+  static load(path: string, { signal }: Hooks = {}): Promise<SpaceMap> {
+    return Opener.use(signal, async (opener) => {
+      const reader = await opener.seekable(await opener.open(path));
+      const file = isTensorFile(await reader.peek(9)) ? await TensorFile.open(reader) : undefined;
+      if (file?.metadata.format !== FORMAT)
+        throw new InputError(`${path} is no saved map. Write one with align --save-map.`);
+      checkVersion(file, VERSION);
+      const [from, to] = [file.metadata.from, file.metadata.to] as Space[];
+      const mean = await file.array("mean", "F32", undefined);
+      const weights = await file.array("weights", "F32", undefined, mean?.length);
+      if (!mean?.length || !weights?.every(Number.isFinite) || !SPACES.includes(from) || !SPACES.includes(to))
+        throw damaged(path, "it lacks a part");
+      const centred = await file.array("centred", "F64", 2);
+      const lengths = await file.array("lengths", "F64", FEATURES + 1, 3);
+      const anchors = await file.matrix("anchors", undefined, weights.length / mean.length - 1);
+      const residuals = await file.matrix("residuals", anchors?.rowCount, mean.length);
+      const terms = Array.from({ length: FEATURES + 1 }, (_, term) =>
+        Array.from(lengths?.subarray(3 * term, 3 * term + 3) ?? []),
+      );
+      const projection: Projection = {
+        weights,
+        mean,
+        centred: centred && { length: centred[0], spread: centred[1] },
+        local: anchors && residuals && { anchors, residuals },
+        logLength: lengths && {
+          weights: terms.map(([weight]) => weight),
+          ranges: terms.map(([, low, high]) => [low, high]),
+        },
+      };
+      return new SpaceMap(projection, from, to);
+    });
+  }
+
+  async save(path: string, { signal }: Hooks = {}): Promise<void> {
+    const { weights, mean, centred, local, logLength } = this.#projection;
+    const lengths = logLength?.weights.flatMap((weight, term) => [weight, ...logLength.ranges[term]]);
+    const tensors = {
+      centred: arrayTensor("F64", centred && Float64Array.of(centred.length, centred.spread)),
+      lengths: arrayTensor("F64", lengths && Float64Array.from(lengths), 3),
+      weights: arrayTensor("F32", weights, mean.length),
+      mean: arrayTensor("F32", mean),
+      anchors: matrixTensor("F32", local && RowMatrix.received(local.anchors)),
+      residuals: matrixTensor("F32", local && RowMatrix.received(local.residuals)),
+    };
+    await writeWhole(
+      [[path, writeTensorFile({ format: FORMAT, version: String(VERSION), from: this.#from, to: this.#to }, tensors)]],
+      signal,
+    );
+  }
+
+  /** Moves every word of an embedding that lies in the map's source space. */
+  async apply(embedding: Embedding, options: Hooks & { threads?: number } = {}): Promise<Embedding> {
+    const { threads } = resolveOptions({ threads: threadsOption }, options);
+    const { weights, mean } = this.#projection;
+    const dim = weights.length / mean.length - 1;
+    if (embedding.dim !== dim || embedding.space !== this.#from) {
+      throw new InputError(
+        `The map takes ${this.#from} vectors of ${counted(dim, "dimension")}, and these are ${embedding.space} with ${embedding.dim}.`,
+      );
+    }
+    const { vectors } = await Pool.use(threads, options.signal, (pool) =>
+      project(this.#projection, tangentRows(embedding), [...embedding.words.keys()], pool),
+    );
+    const { textSettings, origins, edges } = embedding.traits;
+    return new Embedding(embedding.vocabulary, pointRows(vectors, this.#to), {
+      space: this.#to,
+      textSettings,
+      origins,
+      edges,
+    });
+  }
+}

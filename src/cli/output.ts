@@ -1,0 +1,46 @@
+import { stat } from "node:fs/promises";
+import { resolve, sep } from "node:path";
+import type { Embedding } from "../embedding/embedding.js";
+import { OptionError } from "../errors.js";
+import { checkOutput, save } from "../files/save.js";
+import { checkWritable } from "../files/write-whole.js";
+import { type SaveOptions, saveOptions } from "../formats/options.js";
+import { pickOptions } from "../options.js";
+import { counted } from "../wording.js";
+import type { CommonFlags } from "./command.js";
+import { cleanlyInterruptible } from "./exit.js";
+import { noticePrinter } from "./print.js";
+
+async function identity(path: string): Promise<string | undefined> {
+  const stats = await (path === "-" ? stat("/dev/stdin") : stat(path)).catch(() => undefined);
+  return stats && `${stats.dev}:${stats.ino}`;
+}
+
+/** Checks, before long work, that `path` can be written and is none of the sources. Those that are no paths are passed over. */
+export async function checkTarget(path: string, given: readonly unknown[]): Promise<void> {
+  await checkWritable(path);
+  const sources = given.filter((source) => typeof source === "string");
+  const existing = await identity(path);
+  const isDocument =
+    /\.(txt|tsv)$/i.test(path) && sources.some((source) => resolve(path).startsWith(resolve(source) + sep));
+  if (existing && (isDocument || (await Promise.all(sources.map(identity))).includes(existing))) {
+    throw new OptionError(`${path} is also the input, which would be lost. Give the output another name.`);
+  }
+}
+
+export function wroteLine(paths: readonly string[], words: number, dim: number): string {
+  return `Wrote ${paths.join(" and ")}: ${counted(words, "word")}, ${counted(dim, "dimension")}.`;
+}
+
+/** Checks an output of vectors, and returns the function that writes it. */
+export async function prepareOutput(path: string, flags: SaveOptions & CommonFlags, sources: readonly unknown[]) {
+  const options = pickOptions(saveOptions, flags);
+  const { format, paths } = await checkOutput(path, options);
+  for (const each of paths) await checkTarget(each, sources);
+  const onNotice = noticePrinter(flags);
+  const write = async (embedding: Embedding) => {
+    await cleanlyInterruptible((signal) => save(embedding, path, { ...options, signal, onNotice }));
+    onNotice(wroteLine(paths, embedding.size, embedding.dim));
+  };
+  return Object.assign(write, { format, paths });
+}

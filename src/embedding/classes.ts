@@ -1,0 +1,74 @@
+// Spherical k-means, as word2vec's -classes, from the start of k-means++ (Arthur and Vassilvitskii 2007).
+import { estimateFromRows } from "../compute/estimates.js";
+import { Pool, pause } from "../compute/pool.js";
+import { Random } from "../compute/random.js";
+import { addScaled, length, unit } from "../compute/vector.js";
+import { InputError } from "../errors.js";
+import { resolveOptions } from "../options.js";
+import { counted } from "../wording.js";
+import { rankAll } from "./batch-search.js";
+import type { Embedding } from "./embedding.js";
+import { tangentRows } from "./geometry.js";
+import { RowMatrix } from "./matrix.js";
+import { type ClassOptions, classOptions } from "./options.js";
+
+/** Each start is chosen by a pass over a sample of about this many numbers in all. */
+const START_WORK = 3e9;
+
+async function spreadStarts(matrix: RowMatrix, count: number, random: Random, signal?: AbortSignal) {
+  const size = Math.max(2 * count, Math.min(50 * count, Math.floor(START_WORK / count / matrix.dim)));
+  const sample = matrix.gather(random.sample(matrix.rowCount, size));
+  const gaps = new Float64Array(sample.rowCount).fill(2);
+  const chosen: number[] = [];
+  while (chosen.length < count) {
+    await pause(signal);
+    let draw = random.uniform() * gaps.reduce((sum, gap) => sum + gap);
+    let next = 0;
+    for (; next < gaps.length - 1 && draw >= gaps[next]; next++) draw -= gaps[next];
+    chosen.push(next);
+    for (const {
+      first,
+      cosines: [cosines],
+    } of estimateFromRows(sample, [unit(sample.row(next))])) {
+      for (let at = 0; at < cosines.length; at++)
+        gaps[first + at] = Math.min(gaps[first + at], Math.max(0, 1 - cosines[at]));
+    }
+  }
+  return sample.gather(chosen);
+}
+
+/**
+ * Sorts the words into classes by cosine. Each class lists its words in row order, and so do the classes their first.
+ * @example const groups = await classes(embedding, { classes: 200 })
+ */
+export async function classes(embedding: Embedding, options: ClassOptions = {}): Promise<string[][]> {
+  const { classes: count, iterations, seed, threads } = resolveOptions(classOptions, options);
+  if (count > embedding.size)
+    throw new InputError(`${counted(embedding.size, "word")} cannot fill ${count} classes. Lower --classes.`);
+  const matrix = tangentRows(embedding);
+  const { dim, rowCount } = matrix;
+  const members = new Int32Array(rowCount).fill(-1);
+  const centres = await spreadStarts(matrix, count, new Random(seed), options.signal);
+  const sums = RowMatrix.zeros(count, dim, Float64Array);
+  await Pool.use(threads, options.signal, async (pool) => {
+    for (let iteration = 0, moved = 1; iteration < iterations && moved > 0; iteration++) {
+      const { rows: nearest } = await rankAll(centres, matrix, 1, pool);
+      moved = 0;
+      for (let row = 0; row < rowCount; row++) {
+        if (nearest[row] === members[row]) continue;
+        const vector = matrix.row(row);
+        const scale = 1 / (length(vector) || 1);
+        if (members[row] >= 0) addScaled(sums.row(members[row]), vector, -scale);
+        addScaled(sums.row(nearest[row]), vector, scale);
+        members[row] = nearest[row];
+        moved++;
+      }
+      for (const centre of new Set(members)) centres.row(centre).set(sums.row(centre));
+    }
+  });
+  const groups = new Map<number, string[]>();
+  for (const [row, word] of embedding.words.entries()) {
+    if (!groups.get(members[row])?.push(word)) groups.set(members[row], [word]);
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,74 @@
+import { existsSync } from "node:fs";
+import { Embedding } from "../embedding/embedding.js";
+import type { RowMatrix } from "../embedding/matrix.js";
+import { unpacked } from "../formats/compression.js";
+import type { ReadContext } from "../formats/context.js";
+import { type LoadOptions, loadOptions } from "../formats/options.js";
+import { readVectorFile, type VectorFile } from "../formats/read.js";
+import { decodeText } from "../formats/text-file.js";
+import { resolveOptions } from "../options.js";
+import { labelPaths } from "./label-paths.js";
+import { Opener } from "./opener.js";
+
+async function wantedWords({
+  words,
+  wordsIn,
+  signal,
+  encoding = "utf-8",
+}: LoadOptions): Promise<Set<string> | undefined> {
+  if (words === undefined && wordsIn === undefined) return undefined;
+  const wanted = new Set(await (await import("../formats/word-list.js")).readWords(words ?? [], { encoding, signal }));
+  if (wordsIn) {
+    const table = await (await import("../text/word-counts.js")).countWords(wordsIn, { encoding, signal });
+    table.forEach((_id, _count, spell) => void wanted.add(spell()));
+  }
+  return wanted;
+}
+
+/** Reads a file in any format and any packing. `extra` says where its rows go, and what else to read. */
+export async function readPath(
+  path: string,
+  options: LoadOptions,
+  extra: Pick<ReadContext, "store" | "wantsOutputs"> = {},
+): Promise<VectorFile> {
+  const { signal, onNotice } = options;
+  const settings = resolveOptions(loadOptions, options);
+  const wanted = await wantedWords(options);
+  return Opener.use(signal, async (opener) => {
+    let reader = await opener.open(path);
+    let openBeside = async () => {
+      const found = labelPaths(path).find((name) => existsSync(name));
+      return found === undefined ? undefined : opener.open(found);
+    };
+    if ((await reader.peek(4)).toString("latin1") === "PK\x03\x04") {
+      const zip = await (await import("./zip.js")).Zip.open(await opener.seekable(reader));
+      const member = zip.choose(settings.member, labelPaths);
+      reader = opener.own(zip.read(member));
+      openBeside = async () => {
+        const found = labelPaths(member).find((name) => zip.has(name));
+        return found === undefined ? undefined : zip.read(found);
+      };
+    }
+    const labels = async () => {
+      const list = await (settings.labels ? opener.open(settings.labels) : openBeside());
+      if (!list) return undefined;
+      let text = "";
+      for await (const piece of decodeText(list, { encoding: settings.encoding, signal })) text += piece;
+      return { name: list.name, text };
+    };
+    const context = { ...settings, ...extra, wanted, signal, onNotice, labels, seekable: opener.seekable.bind(opener) };
+    return readVectorFile(opener.own(await unpacked(reader)), context);
+  });
+}
+
+export function embeddingOf({ vocabulary, matrix, traits }: VectorFile): Embedding {
+  return new Embedding(vocabulary, matrix as RowMatrix, traits);
+}
+
+/**
+ * Reads an embedding. The format is told from the content, not from the extension.
+ * @example const vectors = await load("cc.ja.300.vec.gz", { limit: 200_000 })
+ */
+export async function load(path: string, options: LoadOptions = {}): Promise<Embedding> {
+  return embeddingOf(await readPath(path, options));
+}

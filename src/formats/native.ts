@@ -1,0 +1,158 @@
+// The native file, which docs/files.md specifies, and other programs' safetensors files.
+import { bytesOf } from "../compute/scratch.js";
+import { SPACES, type Space } from "../embedding/options.js";
+import type { Subwords } from "../embedding/subwords.js";
+import type { Contents, Origins } from "../embedding/traits.js";
+import { InputError } from "../errors.js";
+import { resolveOptions } from "../options.js";
+import { type TextSettings, textOptions } from "../tokenize/options.js";
+import { counted, quoted } from "../wording.js";
+import { type ByteReader, damaged } from "./byte-reader.js";
+import type { ReadContext } from "./context.js";
+import { readLabels } from "./labels.js";
+import type { Precision } from "./options.js";
+import { applyScales, vectorTensors } from "./precision.js";
+import { RowCollector } from "./row-collector.js";
+import {
+  alignedJson,
+  arrayTensor,
+  checkVersion,
+  matrixTensor,
+  parseJson,
+  TensorFile,
+  writeTensorFile,
+} from "./tensor-file.js";
+
+const VERSION = 1;
+
+function isTextList(list: unknown): list is string[] {
+  return Array.isArray(list) && list.every((item) => typeof item === "string");
+}
+
+/** A tensor that holds a JSON array of strings. */
+async function readTextList(file: TensorFile, name: string): Promise<string[] | undefined> {
+  const bytes = await file.array(name, "U8", undefined);
+  if (!bytes) return undefined;
+  const json = bytesOf(bytes).toString().trimEnd();
+  // Splitting is five times as fast as parsing, and gives the same where nothing is escaped or spaced out.
+  const isPlain = json.startsWith('["') && json.endsWith('"]') && !/\\|"[ \t\n\r]|[ \t\n\r]"/.test(json);
+  const list = isPlain ? json.slice(2, -2).split('","') : parseJson(file.name, json, `list of ${name}`);
+  if (isTextList(list)) return list;
+  throw damaged(file.name, `its ${name} are not text`);
+}
+
+function readTextSettings({ name, metadata }: TensorFile): TextSettings | undefined {
+  if (metadata.text === undefined) return undefined;
+  try {
+    return resolveOptions(textOptions, JSON.parse(metadata.text)) as TextSettings;
+  } catch {
+    throw damaged(name, "its text settings are not valid");
+  }
+}
+
+async function readOrigins(file: TensorFile, rows: number): Promise<Origins | undefined> {
+  const donors = await file.array("donors", "U32", rows);
+  if (!donors) return undefined;
+  const confidences = await file.array("confidences", "F32", rows);
+  const names = parseJson(file.name, String(file.metadata.donors), "list of donors");
+  if (confidences && isTextList(names) && donors.every((donor) => donor <= names.length))
+    return { names, donors, confidences };
+  throw damaged(file.name, "its donors do not match the rest");
+}
+
+async function readSubwords(file: TensorFile, dim: number): Promise<Subwords | undefined> {
+  const table = await file.matrix("subwords", undefined, dim);
+  if (!table) return undefined;
+  const [, shortest, longest] = /^(\d+)-(\d+)$/.exec(String(file.metadata.subwords))?.map(Number) ?? [];
+  if (!longest || table.rowCount === 0) throw damaged(file.name, "its subwords have no lengths");
+  return { rule: { shortest, longest, buckets: table.rowCount }, table };
+}
+
+async function readOwn(file: TensorFile, context: ReadContext): Promise<Contents> {
+  const { name } = file;
+  checkVersion(file, VERSION);
+  const space = file.metadata.space as Space;
+  if (!SPACES.includes(space)) throw damaged(name, `${quoted(String(space))} is no known space`);
+  if (context.space && context.space !== space)
+    throw new InputError(`${name} says that its space is ${space}. Leave out --space.`);
+  const vectors = file.describe("vectors", space === "poincare" ? ["F64"] : ["F32", "F16", "I8"], [
+    undefined,
+    undefined,
+  ]);
+  if (!vectors) throw damaged(name, "it has no vectors");
+  const [rows, dim] = vectors.shape;
+  const collector = new RowCollector(name, { rows, dim }, { ...context, space }, true);
+  const words = await readTextList(file, "words");
+  if (words?.length !== rows) throw damaged(name, "its words do not match its vectors");
+  const edges = await file.array("edges", "U32", undefined, 2);
+  const scales = await file.array("scales", "F32", rows);
+  if (edges?.some((row) => row >= rows) || (vectors.dtype === "I8") !== Boolean(scales))
+    throw damaged(name, "its tables do not match its vectors");
+  await collector.takeAll(words, async (target, first) => {
+    const filled = await file.numbers("vectors", first * dim, target);
+    if (scales) applyScales(target, scales.subarray(first), dim);
+    return filled;
+  });
+  return collector.finish(await file.array("counts", "F64", rows), {
+    edges,
+    textSettings: readTextSettings(file),
+    origins: await readOrigins(file, rows),
+    subwords: await readSubwords(file, dim),
+    outputs: await file.matrix("outputs", rows, dim),
+  });
+}
+
+/** One matrix of floats, with the words in a list beside it. */
+async function readForeign(file: TensorFile, context: ReadContext): Promise<Contents> {
+  const matrices = [...file.tensors].filter(([, { dtype, shape }]) => dtype.includes("F") && shape.length === 2);
+  if (matrices.length !== 1) {
+    throw new InputError(
+      `${file.name} is a safetensors file from another program, with ${counted(matrices.length, "table")} of floats. Save the one with the word vectors alone.`,
+    );
+  }
+  const [
+    [
+      name,
+      {
+        shape: [rows, dim],
+      },
+    ],
+  ] = matrices;
+  const collector = new RowCollector(file.name, { rows, dim }, context);
+  await collector.takeAll(await readLabels(file.name, rows, context), (target, first) =>
+    file.numbers(name, first * dim, target),
+  );
+  return collector.finish();
+}
+
+export async function readSafetensors(reader: ByteReader, context: ReadContext): Promise<Contents> {
+  const file = await TensorFile.open(await context.seekable(reader));
+  const { format } = file.metadata;
+  if (format?.startsWith?.("umekomi-"))
+    throw new InputError(`${file.name} is a saved ${format.slice(8)}, not vectors.`);
+  return format === "umekomi" ? readOwn(file, context) : readForeign(file, context);
+}
+
+export function writeNative(contents: Contents, precision: Precision): Iterable<Uint8Array> {
+  const { words, counts } = contents.vocabulary;
+  const { space, edges, textSettings, origins, subwords, outputs } = contents.traits;
+  const metadata = {
+    format: "umekomi",
+    version: String(VERSION),
+    space,
+    text: textSettings && JSON.stringify(textSettings),
+    donors: origins && JSON.stringify(origins.names),
+    subwords: subwords && `${subwords.rule.shortest}-${subwords.rule.longest}`,
+  };
+  // In this order, each tensor starts at a multiple of its numbers' size.
+  return writeTensorFile(metadata, {
+    words: arrayTensor("U8", alignedJson(words)),
+    counts: arrayTensor("F64", counts),
+    edges: arrayTensor("U32", edges, 2),
+    donors: arrayTensor("U32", origins?.donors),
+    confidences: arrayTensor("F32", origins?.confidences),
+    subwords: matrixTensor("F32", subwords?.table),
+    outputs: matrixTensor("F32", outputs),
+    ...vectorTensors(contents, precision),
+  });
+}
