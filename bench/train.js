@@ -12,7 +12,7 @@ const MODES =
 const command = new Command("bench/train.js")
   .argument("<data>", "folder with enwiki.txt and evaluation/")
   .option("--corpus <file>", "another corpus, of tokens with spaces between")
-  .option("--modes <list>", "model:loss:dimensions, with commas between", list, list(MODES))
+  .option("--modes <list>", "model:loss:dimensions, then :3-6 for subwords, with commas between", list, list(MODES))
   .option("--peers <list>", "peers to run", list, ["gensim", "fasttext"])
   .option("--seeds <list>", "seeds to average over", list, ["1", "2", "3"])
   .option("--epochs <n>", "passes over the corpus", Number, 5)
@@ -32,7 +32,8 @@ const tools = {
     command: python("gensim_train.py", corpus, binary, JSON.stringify(options)),
     output: binary,
   }),
-  fasttext({ model, loss, dim, window, negative, minCount, sample, lr }) {
+  fasttext({ model, loss, dim, window, negative, minCount, sample, lr, subwords = "0-0" }) {
+    const [minn, maxn] = subwords.split("-");
     const prefix = join(scratch, "fasttext");
     const shape = {
       dim,
@@ -41,8 +42,9 @@ const tools = {
       minCount,
       t: sample,
       loss: loss === "negative" ? "ns" : "hs",
-      maxn: 0,
-      bucket: 0,
+      minn,
+      maxn,
+      bucket: maxn > 0 ? 2e6 : 0,
     };
     const flags = Object.entries({
       input: corpus,
@@ -72,7 +74,7 @@ printMachine();
 const qualityHeadings = quality ? ["Analogies", "WordSim-353", "SimLex-999"] : [];
 const printRow = startTable("Mode", "Tool", "Seconds", "Times umekomi's", "Peak MB", ...qualityHeadings);
 for (const mode of modes) {
-  const [model, loss, dim] = mode.split(":");
+  const [model, loss, dim, subwords] = mode.split(":");
   const settings = {
     model,
     loss,
@@ -83,12 +85,17 @@ for (const mode of modes) {
     sample: 1e-3,
     epochs,
     threads,
+    ...(subwords && { subwords }),
   };
   const runs = Object.fromEntries(["umekomi", ...peers].map((tool) => [tool, []]));
   // Tools take turns, so that a slow spell of the machine falls on all of them.
   for (const seed of seeds) {
     for (const tool of Object.keys(runs)) {
-      const { command, output } = tools[tool]({ ...settings, lr: DEFAULT_RATES[model], seed: Number(seed) });
+      const { command, output } = tools[tool]({
+        ...settings,
+        lr: subwords ? 0.05 : DEFAULT_RATES[model],
+        seed: Number(seed),
+      });
       const { seconds, megabytes } = measure(command);
       runs[tool].push([seconds, megabytes, ...(quality ? await score(output) : [])]);
     }

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { openLane, Trainer } from "../dist/compute/trainer.js";
 import { writeHuffmanTree } from "../dist/train/huffman.js";
-import { writeIdTable, writeNoiseTable } from "../dist/train/sampling.js";
+import { keepingChances, writeIdTable, writeNoiseTable } from "../dist/train/sampling.js";
 import { dot, gaussians, uniform } from "./support.js";
 
 const COUNTS = Float64Array.of(40, 21, 13, 8, 5, 3, 2);
@@ -17,8 +17,9 @@ function pathOf(links, word) {
 }
 
 /** Random tables, a window of 1 and a single noise word, so that nothing in a step is left to chance. */
-function setUp({ cbow, hierarchical }, dim, negatives, lanes = 1) {
+function setUp({ cbow, hierarchical, ...more }, dim, negatives, lanes = 1) {
   const shape = {
+    ...more,
     cbow,
     hierarchical,
     dim,
@@ -30,7 +31,11 @@ function setUp({ cbow, hierarchical }, dim, negatives, lanes = 1) {
     lanes,
   };
   const trainer = new Trainer(shape);
-  writeIdTable({ counts: COUNTS, ids: Uint32Array.from(COUNTS.keys(), (row) => row + 1) }, 0, trainer.idTable);
+  writeIdTable(
+    Uint32Array.from(COUNTS.keys(), (row) => row + 1),
+    keepingChances(COUNTS, 0),
+    trainer.idTable,
+  );
   if (hierarchical) writeHuffmanTree(COUNTS, trainer.lossTable);
   else for (let word = 0; word < WORDS; word++) trainer.lossTable[2 * word + 1] = NOISE_WORD;
   const random = uniform(dim);
@@ -108,6 +113,21 @@ describe.each(MODES)("cbow $cbow, hierarchical $hierarchical", (mode) => {
     );
   });
 
+  test("a word with parts steps as their mean does, and each part that is not frozen moves as much", () => {
+    // Word w has rows w and w + 1, and row 3 is frozen.
+    const lists = Array.from(COUNTS.keys(), (word) => [word, (word + 1) % WORDS]);
+    const starts = Array.from({ length: WORDS + 1 }, (_, word) => WORDS + 1 + 2 * word);
+    const parts = Uint32Array.from([...starts, ...lists.flat().map((row) => (row === 3 ? row + 2 ** 31 : row))]);
+    const { copy, run, steps } = setUp({ ...mode, parts }, 37, 3);
+    const sentence = [0, 2, 4, 1, 3, 0, 5];
+    const expected = copy();
+    for (const step of steps(sentence))
+      scalarStep(expected, { ...step, inputs: step.inputs.flatMap((word) => lists[word]) }, 1e-3);
+    expected.input[3] = copy().input[3];
+    run(sentence, 1e-3);
+    expectClose(copy(), expected, 5e-5);
+  });
+
   test("steps follow the finite differences of the loss", () => {
     const { copy, run, steps } = setUp(mode, 9, 5);
     // With two words each mean has one row, so word2vec's step is the true gradient.
@@ -171,7 +191,7 @@ test("each prediction carries the weight of all its negatives, however wide the 
       lanes: 1,
     };
     const trainer = new Trainer(shape);
-    writeIdTable({ counts: Float64Array.of(1), ids: Uint32Array.of(1) }, 0, trainer.idTable);
+    writeIdTable(Uint32Array.of(1), Float64Array.of(1), trainer.idTable);
     const { kernel, ids } = openLane(trainer.lanes[0]);
     kernel.startJob(3, 0);
     kernel.trainSpan(ids.fill(1).byteOffset, ids.length, 0.01);
@@ -206,7 +226,7 @@ test("the alias table draws words in proportion to count^0.75", () => {
   fc.assert(
     fc.property(fallingCounts, (counts) => {
       const table = new Uint32Array(2 * counts.length);
-      writeNoiseTable(counts, table);
+      writeNoiseTable(counts, table, 0.75);
       const chances = new Float64Array(counts.length);
       for (const column of counts.keys()) {
         chances[column] += table[2 * column] / 2 ** 32 / counts.length;
@@ -231,7 +251,7 @@ test("subsampling keeps a word with word2vec's chance", () => {
     lanes: 1,
   };
   const trainer = new Trainer(shape);
-  writeIdTable({ counts: Float64Array.of(900, 100), ids: Uint32Array.of(2, 1) }, 0.01, trainer.idTable);
+  writeIdTable(Uint32Array.of(2, 1), keepingChances(Float64Array.of(900, 100), 0.01), trainer.idTable);
   for (const [id, frequency] of [
     [2, 0.9],
     [1, 0.1],

@@ -20,7 +20,13 @@ def word2vec(**options):
     return lambda path, _: KeyedVectors.load_word2vec_format(path, unicode_errors="replace", **options).vectors
 
 
-readers = [lambda path, _: load_facebook_vectors(path).vectors, word2vec(), word2vec(no_header=True), word2vec(binary=True), by_fasttext]
+def printed_beside(path, words):
+    """The .vec that fastText wrote with the model."""
+    assert path.endswith(".bin")
+    return word2vec()(path[:-4] + ".vec", words)
+
+
+readers = [lambda path, _: load_facebook_vectors(path).vectors, word2vec(), word2vec(no_header=True), word2vec(binary=True), by_fasttext, printed_beside]
 for path in sorted(Path(sys.argv[1]).rglob("*")):
     read = Path(sys.argv[2], f"sample-{path.name}.safetensors")
     if not read.exists():

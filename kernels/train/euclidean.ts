@@ -5,7 +5,7 @@
 import { multiplyAdd, sumEach } from "../simd";
 import { answerAt, ROW, SCORE } from "./answers";
 import { scoresToSteps } from "./logistic";
-import { answers, hidden, inputs, rowBytes } from "./settings";
+import { answers, hidden, inputs, rowBytes, sumsContext } from "./settings";
 
 /** Five vectors of h and five of its gradient are all that the registers hold. */
 const STRIP_BYTES: usize = 80;
@@ -79,10 +79,11 @@ function averageStrip(at: usize, inputsEnd: usize, share: v128, width: u32): voi
   if (width > 4) v128.store(mean, f32x4.mul(sum4, share), 64);
 }
 
-function averageInputs(count: u32): usize {
+/** Returns the row that holds the sum of the input rows, times `factor` if there are several. */
+export function averageInputs(count: u32, factor: f32): usize {
   if (count === 1) return load<usize>(inputs);
   const inputsEnd = inputs + (count << 2);
-  const share = f32x4.splat(1 / f32(count));
+  const share = f32x4.splat(factor);
   let at: usize = 0;
   for (; at + STRIP_BYTES <= rowBytes; at += STRIP_BYTES) inline.always(averageStrip(at, inputsEnd, share, 5));
   const rest = (rowBytes - at) >> 4;
@@ -134,6 +135,15 @@ function updateStrip(h: usize, at: usize, answersEnd: usize, inputsEnd: usize, w
     }
     answer += 4;
   } while (answer < answersEnd);
+  if (sumsContext) {
+    // As in gensim, the rows of a sum share its gradient.
+    const share = f32x4.splat(f32(4) / f32(inputsEnd - inputs));
+    gradient0 = f32x4.mul(gradient0, share);
+    gradient1 = f32x4.mul(gradient1, share);
+    gradient2 = f32x4.mul(gradient2, share);
+    gradient3 = f32x4.mul(gradient3, share);
+    gradient4 = f32x4.mul(gradient4, share);
+  }
   let input = inputs;
   do {
     const row = load<usize>(input) + at;
@@ -158,7 +168,7 @@ function updateRows(h: usize, answersEnd: usize, inputsEnd: usize): void {
 
 /** Trains the listed input rows and answers on each other. Neither list may be empty. */
 export function descendEuclidean(inputCount: u32, answerCount: u32, rate: f32): void {
-  const h = averageInputs(inputCount);
+  const h = averageInputs(inputCount, sumsContext ? 1 : f32(1) / f32(inputCount));
   scoreAnswers(h, answerCount, rowBytes);
   scoresToSteps(answerCount, rate);
   updateRows(h, answerAt(answerCount), inputs + (inputCount << 2));

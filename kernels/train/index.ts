@@ -5,9 +5,22 @@ import { descendEuclidean } from "./euclidean";
 import { listPath, touchPath } from "./hierarchical";
 import { descendHyperbolic } from "./hyperbolic";
 import { addNoise, fillNoise, refreshNoise } from "./noise";
-import { cbow, hierarchical, idTable, inputs, negatives, rowBytes, steepness, window } from "./settings";
+import {
+  cbow,
+  fixedWindow,
+  hierarchical,
+  idTable,
+  inputs,
+  negatives,
+  partsTable,
+  rowBytes,
+  steepness,
+  window,
+} from "./settings";
+import { enterStage, inputOf, leaveStage, touchParts } from "./stages";
 import { inputRow, outputRow, touch } from "./tables";
 
+export { seedRandom } from "../random";
 export { decisions, loss } from "./logistic";
 export * from "./settings";
 export { exchangeHotRows } from "./tables";
@@ -36,14 +49,14 @@ function trainTowardCentre(centre: usize, first: usize, end: usize, rate: f32): 
   const count = listAnswers(load<u32>(centre));
   for (let token = first; token < end; token += 4) {
     if (token === centre) continue;
-    store<usize>(inputs, inputRow(load<u32>(token)));
+    store<usize>(inputs, inputOf(token));
     descend(1, count, rate);
   }
 }
 
 /** Skip-gram in which the centre predicts several words of the window in one step, so that they can share noise. */
 function trainFromCentre(centre: usize, first: usize, end: usize, rate: f32): void {
-  store<usize>(inputs, inputRow(load<u32>(centre)));
+  store<usize>(inputs, inputOf(centre));
   // A step that stood for too many decisions would overshoot.
   const mostTargets = max<u32>(1, min<u32>(10, 120 / (1 + negatives)));
   for (let token = first; token < end; ) {
@@ -60,7 +73,7 @@ function trainCbow(centre: usize, first: usize, end: usize, rate: f32): void {
   const count = u32(end - first) / 4 - 1;
   for (let index: u32 = 0; index < count; index++) {
     const token = first + (index << 2);
-    store<usize>(inputs + (index << 2), inputRow(load<u32>(token + (usize(token >= centre) << 2))));
+    store<usize>(inputs + (index << 2), inputOf(token + (usize(token >= centre) << 2)));
   }
   descend(count, listAnswers(load<u32>(centre)), rate);
 }
@@ -70,7 +83,8 @@ function fetchRows(first: usize, end: usize): void {
   for (let token = first; token < end; token += 4) {
     const word = load<u32>(token);
     if (word === SENTENCE_END) continue;
-    touch(inputRow(word));
+    if (partsTable) touchParts(word);
+    else touch(inputRow(word));
     if (hierarchical) touchPath(word);
     else touch(outputRow(word));
   }
@@ -97,11 +111,15 @@ export function startJob(seed: u32, job: u32): void {
 export function trainSpan(ids: usize, count: u32, rate: f32): void {
   const spanEnd = subsample(ids, ids + (count << 2));
   let fetched = ids;
+  // How far from the centre a word may serve as an input.
+  const inputReach: usize = cbow || hierarchical ? window << 2 : 0;
   for (let start = ids, end = ids; start < spanEnd; start = end + 4) {
     for (end = start; end < spanEnd && load<u32>(end) !== SENTENCE_END; ) end += 4;
     if (end - start < 8) continue;
+    let entered = start;
+    let left = start;
     for (let centre = start; centre < end; centre += 4) {
-      const reach: usize = (1 + randomBelow(window)) << 2;
+      const reach: usize = (fixedWindow ? window : 1 + randomBelow(window)) << 2;
       const first = centre - min(reach, centre - start);
       const last = centre + min(reach + 4, end - centre);
       if (last > fetched) {
@@ -109,11 +127,16 @@ export function trainSpan(ids: usize, count: u32, rate: f32): void {
         fetchRows(fetched, next);
         fetched = next;
       }
+      if (partsTable) {
+        for (; left + inputReach < centre; left += 4) leaveStage(left);
+        for (; entered < end && entered <= centre + inputReach; entered += 4) enterStage(entered);
+      }
       predictions += cbow ? 1 : u32(last - first) / 4 - 1;
       if (cbow) trainCbow(centre, first, last, rate);
       else if (hierarchical) trainTowardCentre(centre, first, last, rate);
       else trainFromCentre(centre, first, last, rate);
     }
+    for (; left < entered; left += 4) leaveStage(left);
   }
 }
 

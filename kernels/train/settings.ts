@@ -2,6 +2,8 @@
 
 export let cbow: bool = false;
 export let hierarchical: bool = false;
+export let fixedWindow: bool = false;
+export let sumsContext: bool = false;
 export let steepness: f32 = 0;
 export let window: u32 = 0;
 export let negatives: u32 = 0;
@@ -9,12 +11,14 @@ export let wordCount: u32 = 0;
 export let rowBytes: usize = 0;
 export let threads: u32 = 0;
 export let hotCount: u32 = 0;
+export let stageMask: u32 = 0;
 export let poolSize: u32 = 0;
 
 // Shared by all threads.
 export let inputTable: usize = 0;
 export let outputTable: usize = 0;
 export let idTable: usize = 0;
+export let partsTable: usize = 0;
 export let lossTable: usize = 0;
 export let inputTraffic: usize = 0;
 export let outputTraffic: usize = 0;
@@ -22,6 +26,7 @@ export let outputTraffic: usize = 0;
 // Each thread's own.
 export let hotInputs: usize = 0;
 export let hotOutputs: usize = 0;
+export let stages: usize = 0;
 export let hidden: usize = 0;
 export let inputs: usize = 0;
 export let answers: usize = 0;

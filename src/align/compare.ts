@@ -20,10 +20,12 @@ const OVERLAP_FIELD = 20_000;
 const FEWEST_PEERS = 200;
 /** Added to the peers' spread, so that a slight move of a very steady word does not lead the list. */
 const LEAST_SPREAD = 0.03;
+/** Rare words are many, and one document can move one, so the rarest lose this share of their score. */
+const RARE_DISCOUNT = 0.6;
 
 export interface ChangedWord {
   word: string;
-  /** How many spreads its cosine lies below that of words of like frequency. */
+  /** How many spreads its cosine lies below that of words of like frequency, less a discount for rarity. */
   score: number;
   /** Between its two vectors, centred and rotated into one space. */
   cosine: number;
@@ -95,7 +97,9 @@ function surprises(cosines: readonly number[]) {
     const peers = cosines.slice(start, start + 1.5 * size > cosines.length ? undefined : start + size);
     const typicalCosine = median(peers);
     const spread = 1.4826 * median(peers.map((value) => Math.abs(value - typicalCosine))) + LEAST_SPREAD;
-    for (const value of peers) found.push({ place: start++, score: (typicalCosine - value) / spread, typicalCosine });
+    const weight = 1 - (RARE_DISCOUNT * start) / cosines.length;
+    for (const value of peers)
+      found.push({ place: start++, score: (weight * (typicalCosine - value)) / spread, typicalCosine });
   }
   return found.sort((first, second) => second.score - first.score);
 }

@@ -3,7 +3,6 @@ import { rankTask } from "../embedding/batch-search.js";
 import type { Embedding } from "../embedding/embedding.js";
 import { pointRows, tangentRows } from "../embedding/geometry.js";
 import { type RowMatrix, RowMatrixBuilder } from "../embedding/matrix.js";
-import { ngramVector } from "../embedding/subwords.js";
 import { InputError, OptionError } from "../errors.js";
 import { readWords } from "../formats/word-list.js";
 import { resolveOptions } from "../options.js";
@@ -23,6 +22,8 @@ import { type ExpandOptions, expandOptions, type MapSettings, type Method } from
 import { FEWEST_PAIRS, finderOf, pairsAt, sharedWords } from "./pairs.js";
 import { featuresOf, project, projectionTask } from "./projection.js";
 import type { Quality } from "./quality.js";
+
+const FEWEST_FOR_LOCAL = 1000;
 
 export interface DonorReport {
   name: string;
@@ -105,7 +106,12 @@ async function learnDonor({ base, stale, settings, pool }: Job, donor: Embedding
     return { shared: pairs.source.length, source: sides.source };
   }
   const split = splitForLearning(pairs, sides, settings.seed);
-  const map: LearntMap = await learnMap(sides, split, await chooseRecipe(sides, split, settings.method), settings);
+  // A taxonomy is far from a linear image of text: the local map put leaves in the right class most often.
+  const method =
+    settings.method === "auto" && base.traits.edges && pairs.source.length >= FEWEST_FOR_LOCAL
+      ? "local"
+      : settings.method;
+  const map: LearntMap = await learnMap(sides, split, await chooseRecipe(sides, split, method), settings);
   if (isNeeded) requireBetterThanChance(map, `The map from ${name}`);
   return { shared: pairs.source.length, source: sides.source, map };
 }
@@ -204,7 +210,7 @@ export async function expand(
 function spellWords(candidates: readonly string[], { dim, traits: { subwords } }: Embedding) {
   const builder = new RowMatrixBuilder(dim);
   const words = candidates.filter((word) => {
-    const vector = subwords && ngramVector(word, subwords);
+    const vector = subwords?.guess(word);
     if (vector) builder.append().set(vector);
     return vector;
   });

@@ -98,10 +98,11 @@ export class SpaceMap {
     const { vectors } = await Pool.use(threads, options.signal, (pool) =>
       project(this.#projection, tangentRows(embedding), [...embedding.words.keys()], pool),
     );
-    const { textSettings, origins, edges } = embedding.traits;
+    const { textSettings, phrases, origins, edges } = embedding.traits;
     return new Embedding(embedding.vocabulary, pointRows(vectors, this.#to), {
       space: this.#to,
       textSettings,
+      phrases,
       origins,
       edges,
     });

@@ -14,6 +14,7 @@ import { addHierarchy } from "./hierarchy.js";
 import { addInfo } from "./info.js";
 import { addMeasures } from "./measures.js";
 import { addNeighbors } from "./neighbors.js";
+import { addPhrases } from "./phrases.js";
 import { addTokenize } from "./tokenize.js";
 import { addTrain } from "./train.js";
 
@@ -35,6 +36,7 @@ for (const add of [
   addCompare,
   addCoverage,
   addTokenize,
+  addPhrases,
   addNeighbors,
   addAnalogy,
   addMeasures,

@@ -57,7 +57,7 @@ async function* answers(list: List, embedding: Embedding, words: string[], flags
     ];
   for await (const batch of words.length > 0 || vector !== undefined ? [words] : typedWords(flags)) {
     const asked = batch
-      .map((typed) => (embedding.has(typed) ? typed : typed.trim()))
+      .map((typed) => (typed === typed.trim() || embedding.vocabulary.find(typed) !== undefined ? typed : typed.trim()))
       .filter((word) => (word !== "" || words.length > 0) && isAnswerable(embedding, word));
     const isBatch = list === "similar" && asked.length > 1;
     const found = isBatch

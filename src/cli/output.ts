@@ -3,7 +3,7 @@ import { resolve, sep } from "node:path";
 import type { Embedding } from "../embedding/embedding.js";
 import { OptionError } from "../errors.js";
 import { checkOutput, save } from "../files/save.js";
-import { checkWritable } from "../files/write-whole.js";
+import { checkWritable, writeWhole } from "../files/write-whole.js";
 import { type SaveOptions, saveOptions } from "../formats/options.js";
 import { pickOptions } from "../options.js";
 import { counted } from "../wording.js";
@@ -26,6 +26,13 @@ export async function checkTarget(path: string, given: readonly unknown[]): Prom
   if (existing && (isDocument || (await Promise.all(sources.map(identity))).includes(existing))) {
     throw new OptionError(`${path} is also the input, which would be lost. Give the output another name.`);
   }
+}
+
+/** Checks an output that holds no vectors, and returns the function that writes it. */
+export async function prepareFile(path: string, sources: readonly unknown[]) {
+  if (path === "-") return async (bytes: Uint8Array) => void process.stdout.write(bytes);
+  await checkTarget(path, sources);
+  return (bytes: Uint8Array) => cleanlyInterruptible((signal) => writeWhole([[path, [bytes]]], signal));
 }
 
 export function wroteLine(paths: readonly string[], words: number, dim: number): string {

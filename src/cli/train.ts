@@ -1,18 +1,46 @@
+import { rm } from "node:fs/promises";
+import { totalmem } from "node:os";
+import { resolve } from "node:path";
 import type { Command } from "commander";
+import { OptionError } from "../errors.js";
 import { type SaveOptions, saveOptions } from "../formats/options.js";
-import { pickOptions } from "../options.js";
+import { pickOptions, resolveOptions } from "../options.js";
 import { type EpochReport, type TrainOptions, type TrainProgress, trainOptions } from "../train/options.js";
-import { grouped } from "../wording.js";
+import { byteSize, grouped } from "../wording.js";
 import { type CommonFlags, defineCommand, OUTPUT_FLAG } from "./command.js";
+import { cleanlyInterruptible } from "./exit.js";
 import { printJson } from "./print.js";
 
 type Flags = TrainOptions & SaveOptions & CommonFlags & { output: string };
 
+/** A fastText model has a row for every bucket, used or not, and is loaded whole. */
+function checkModelSize(options: TrainOptions): void {
+  const { buckets, dim } = resolveOptions(trainOptions, options);
+  if (4 * buckets * dim < totalmem()) return;
+  throw new OptionError(
+    `A fastText model of ${grouped(buckets)} buckets in ${dim} dimensions takes ${byteSize(4 * buckets * dim)}, more than this machine's memory. ` +
+      "Lower --buckets or --dim, or save as .safetensors.",
+  );
+}
+
 async function run(paths: string[], flags: Flags): Promise<void> {
-  const { prepareOutput } = await import("./output.js");
+  const { checkTarget, prepareOutput } = await import("./output.js");
   const { Progress, timeLeft } = await import("./progress.js");
-  const { train } = await import("../train/train.js");
-  const write = await prepareOutput(flags.output, flags, paths);
+  const { trainKeepingCheckpoint } = await import("../train/train.js");
+  const { output, from, checkpoint = `${output}.checkpoint` } = flags;
+  const options = { ...pickOptions(trainOptions, flags), checkpoint };
+  const sources = [...paths, from, flags.phrases, flags.vocabulary];
+  const write = await prepareOutput(output, flags, sources);
+  await checkTarget(checkpoint, sources);
+  if (resolve(checkpoint) === resolve(output))
+    throw new OptionError("--checkpoint needs a name that differs from the output's.");
+  const isModel =
+    write.format === "fasttext" || (flags.subwords && write.format === "word2vec-binary" && !flags.format);
+  if (isModel && flags.subwords) checkModelSize(options);
+  if (isModel && flags.loss !== "hierarchical") options.keepOutputs = true;
+  if (flags.keepOutputs && !isModel && write.format !== "safetensors")
+    throw new OptionError("--keep-outputs needs a .safetensors file, or a fastText model.");
+
   const progress = new Progress(flags.quiet);
   const epochs: EpochReport[] = [];
   let pace = "";
@@ -26,18 +54,18 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     progress.line(`Epoch ${report.epoch}: loss ${report.loss.toFixed(4)}, ${pace}`);
   };
   const hooks = { onProgress, onEpoch, onNotice: (message: string) => progress.line(message) };
-  const embedding = await train({ paths }, { ...pickOptions(trainOptions, flags), ...hooks }).finally(() =>
-    progress.stop(),
+  const embedding = await cleanlyInterruptible((signal) =>
+    trainKeepingCheckpoint({ paths }, { ...options, ...hooks, from, signal }).finally(() => progress.stop()),
   );
   await write(embedding);
-  if (flags.json) printJson({ output: flags.output, words: embedding.size, dim: embedding.dim, epochs });
+  await rm(checkpoint, { force: true });
+  if (flags.json) printJson({ output, words: embedding.size, dim: embedding.dim, epochs });
 }
 
 export function addTrain(program: Command): void {
-  defineCommand(program, "train <corpus...>", "train word vectors on files or folders of text; - is standard input", {
-    ...trainOptions,
-    ...saveOptions,
-  })
+  const summary = "train word vectors on files or folders of text; - is standard input";
+  defineCommand(program, "train <corpus...>", summary, { ...trainOptions, ...saveOptions })
+    .option("--from <vectors>", "go on from this model, or start from these pre-trained vectors")
     .requiredOption(...OUTPUT_FLAG)
     .action(run);
 }

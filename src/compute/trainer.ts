@@ -17,6 +17,12 @@ export interface TrainerShape {
   readonly steepness?: number;
   /** Whether words answer with their input rows, so that there is no output table. */
   readonly tied?: boolean;
+  readonly fixedWindow?: boolean;
+  readonly sumsContext?: boolean;
+  /** For words with several input rows or frozen ones: see kernels/train/stages.ts. */
+  readonly parts?: Uint32Array;
+  /** The input rows, if they are more than the words. */
+  readonly inputCount?: number;
   readonly dim: number;
   readonly window: number;
   readonly negatives: number;
@@ -41,22 +47,46 @@ interface TrainKernel {
   loss: WebAssembly.Global;
   decisions: WebAssembly.Global;
   predictions: WebAssembly.Global;
+  seedRandom(seed: number, job: number): void;
   startJob(seed: number, job: number): void;
   trainSpan(ids: number, count: number, rate: number): void;
   exchangeHotRows(spans: number, rate: number): void;
   randomizeRows(rows: number, count: number, dim: number, bound: number): void;
 }
 
-function plan({ steepness, tied, dim, window, negatives, wordCount, lastId, spanLength, lanes }: TrainerShape) {
+function plan(shape: TrainerShape) {
+  const {
+    steepness,
+    tied,
+    parts,
+    dim,
+    window,
+    negatives,
+    wordCount,
+    inputCount = wordCount,
+    lastId,
+    spanLength,
+    lanes,
+  } = shape;
+  const stageCount = parts ? 2 ** Math.ceil(Math.log2(2 * window + 2)) : 0;
+  const mostParts =
+    parts?.subarray(0, wordCount).reduce((most, start, word) => Math.max(most, parts[word + 1] - start), 0) ?? 0;
   const rowBytes = roundUp(dim, 4) * 4 + (steepness ? 16 : 0);
   const hotCount =
-    lanes === 1 ? 0 : Math.min(wordCount, MOST_HOT_ROWS, Math.floor(MOST_HOT_BYTES / (4 * lanes * rowBytes)));
+    lanes === 1
+      ? 0
+      : Math.min(
+          wordCount,
+          (inputCount > wordCount ? 4 : 1) * MOST_HOT_ROWS,
+          Math.floor(MOST_HOT_BYTES / (4 * lanes * rowBytes)),
+        );
   const poolSize = 2 ** Math.ceil(Math.log2(POOL_PER_NEGATIVE * Math.max(5, negatives)));
   const shared = layOut({
-    inputTable: wordCount * rowBytes,
+    inputTable: inputCount * rowBytes,
     outputTable: tied ? 0 : wordCount * rowBytes,
     idTable: (lastId + 1) * 8,
     lossTable: wordCount * 8,
+    partsTable: parts?.byteLength ?? 0,
     inputTraffic: hotCount * 4,
     outputTraffic: hotCount * 4,
   });
@@ -65,17 +95,19 @@ function plan({ steepness, tied, dim, window, negatives, wordCount, lastId, span
     hotInputs: 2 * hotCount * rowBytes,
     hotOutputs: tied ? 0 : 2 * hotCount * rowBytes,
     hidden: rowBytes,
-    inputs: 2 * window * 4,
+    stages: 2 * stageCount * rowBytes,
+    inputs: Math.max(2 * window, mostParts) * 4,
     answers: ANSWERS_BYTES,
     noisePool: poolSize * 4,
     ids: spanLength * 4,
   };
   const perThread = layOutLanes(own, lanes, shared.end);
+  if (!parts) shared.addresses.partsTable = 0;
   if (tied) {
     shared.addresses.outputTable = shared.addresses.inputTable;
     for (const lane of perThread.lanes) lane.hotOutputs = lane.hotInputs;
   }
-  return { sizes: { rowBytes, hotCount, poolSize }, tables: shared.addresses, ...perThread };
+  return { sizes: { rowBytes, hotCount, poolSize, stageMask: stageCount - 1 }, tables: shared.addresses, ...perThread };
 }
 
 /** The tables of one training run, in one memory that all threads share. The caller fills them. */
@@ -92,19 +124,33 @@ export class Trainer {
   readonly inputTraffic: Float32Array;
   readonly outputTraffic: Float32Array;
   readonly #shape: TrainerShape;
+  readonly #stride: number;
 
   static size(shape: TrainerShape): { needed: number; limit: number } {
     return { needed: plan(shape).end, limit: arenaLimit() };
   }
 
   constructor(shape: TrainerShape) {
-    const { cbow, hierarchical, steepness = 0, window, negatives, wordCount, spanLength } = shape;
+    const {
+      cbow,
+      hierarchical,
+      fixedWindow = false,
+      sumsContext = false,
+      parts,
+      steepness = 0,
+      window,
+      negatives,
+      wordCount,
+      spanLength,
+    } = shape;
     const { sizes, tables, lanes, end } = plan(shape);
     const memory = createArena(end);
     const floats = (address: number, count: number) => new Float32Array(memory.buffer, address, count);
     this.#shape = shape;
-    this.inputTable = floats(tables.inputTable, (wordCount * sizes.rowBytes) / 4);
-    this.outputTable = floats(tables.outputTable, this.inputTable.length);
+    this.#stride = sizes.rowBytes / 4;
+    if (parts) new Uint32Array(memory.buffer, tables.partsTable, parts.length).set(parts);
+    this.inputTable = floats(tables.inputTable, ((shape.inputCount ?? wordCount) * sizes.rowBytes) / 4);
+    this.outputTable = floats(tables.outputTable, (wordCount * sizes.rowBytes) / 4);
     this.idTable = new Uint32Array(memory.buffer, tables.idTable, 2 * (shape.lastId + 1));
     this.lossTable = new Uint32Array(memory.buffer, tables.lossTable, 2 * wordCount);
     this.inputTraffic = floats(tables.inputTraffic, sizes.hotCount);
@@ -112,6 +158,8 @@ export class Trainer {
     const common = {
       cbow,
       hierarchical,
+      fixedWindow,
+      sumsContext,
       steepness,
       window,
       negatives,
@@ -123,12 +171,21 @@ export class Trainer {
     this.lanes = lanes.map(({ ids, ...own }) => ({ memory, variables: { ...common, ...own }, ids, spanLength }));
   }
 
-  /** Fills the rows of a table within ±1/dim, as gensim starts its input rows. */
-  randomize(table: Float32Array, seed: number): void {
+  /** Fills the rows of a table within ±1/dim, as gensim starts its input rows. A row with a key depends on that alone. */
+  randomize(table: Float32Array, seed: number, keys: Iterable<readonly [row: number, key: number]> = []): void {
     const { kernel } = openLane(this.lanes[0]);
-    const { dim, wordCount } = this.#shape;
+    const { dim } = this.#shape;
     kernel.startJob(seed, table === this.inputTable ? -1 : -2);
-    kernel.randomizeRows(table.byteOffset, wordCount, dim, 1 / dim);
+    kernel.randomizeRows(table.byteOffset, table.length / this.#stride, dim, 1 / dim);
+    for (const [row, key] of keys) {
+      kernel.seedRandom(seed, key);
+      kernel.randomizeRows(this.row(table, row).byteOffset, 1, dim, 1 / dim);
+    }
+  }
+
+  /** A view of a row, without its padding. */
+  row(table: Float32Array, row: number): Float32Array {
+    return table.subarray(row * this.#stride, row * this.#stride + this.#shape.dim);
   }
 
   /** Gives each thread its copy of the first `hotCount` rows. The last step before training. */
@@ -137,15 +194,6 @@ export class Trainer {
       lane.variables.hotCount = hotCount;
       openLane(lane).kernel.exchangeHotRows(Infinity, 1);
     }
-  }
-
-  /** Ends training and returns the input rows, closed up in place: a copy would raise the peak memory by half. */
-  takeVectors(): Float32Array {
-    const { dim, wordCount } = this.#shape;
-    const stride = this.inputTable.length / wordCount;
-    for (let row = 1; stride > dim && row < wordCount; row++)
-      this.inputTable.copyWithin(row * dim, row * stride, row * stride + dim);
-    return this.inputTable.subarray(0, wordCount * dim);
   }
 }
 

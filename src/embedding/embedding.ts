@@ -23,7 +23,6 @@ import {
 import { isAScore, room } from "./poincare.js";
 import { bestRows, type Query, type SignedQuery } from "./search.js";
 import type { Scored } from "./shortlist.js";
-import { ngramVector } from "./subwords.js";
 import type { Traits } from "./traits.js";
 import { Vocabulary } from "./vocabulary.js";
 
@@ -58,7 +57,7 @@ export class Embedding {
     this.vocabulary = vocabulary;
     this.matrix = matrix;
     this.traits = traits;
-    this.respell = traits.textSettings ? respeller(traits.textSettings) : (word) => word;
+    this.respell = respeller(traits.textSettings, traits.phrases);
     this.#geometry = GEOMETRIES[traits.space];
   }
 
@@ -223,7 +222,7 @@ export class Embedding {
   findPoint(word: string): Vector | undefined {
     const row = this.#find(word);
     if (row !== undefined) return this.matrix.row(row);
-    return this.traits.subwords && ngramVector(this.respell(word), this.traits.subwords);
+    return this.traits.subwords?.guess(this.respell(word));
   }
 
   #find(word: string): number | undefined {
@@ -254,7 +253,7 @@ export class Embedding {
   }
 
   #bag(text: Text): Bag {
-    this.#tokenize ??= createTokenizer(this.textSettings);
+    this.#tokenize ??= createTokenizer({ ...this.textSettings, phrases: this.traits.phrases });
     const bag = bagOf(typeof text === "string" ? this.#tokenize(text) : text, (word) => this.findPoint(word));
     if (bag.length === 0) throw new InputError(`No word of ${quoted([text].flat().join(" "))} is in the vocabulary.`);
     return bag;

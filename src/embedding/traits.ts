@@ -1,4 +1,5 @@
 import type { TextSettings } from "../tokenize/options.js";
+import type { Phrase } from "../tokenize/phrases.js";
 import type { RowMatrix, RowSource } from "./matrix.js";
 import type { Space } from "./options.js";
 import type { Subwords } from "./subwords.js";
@@ -18,6 +19,8 @@ export interface Traits {
   /** The rows of a child and of its parent for each direct edge, if it was made from a graph. */
   readonly edges?: Uint32Array;
   readonly textSettings?: TextSettings;
+  /** The phrases that were joined in its training text. */
+  readonly phrases?: readonly Phrase[];
   readonly origins?: Origins;
   readonly subwords?: Subwords;
   /** The output vector of each word, from training with negative sampling. */

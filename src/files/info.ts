@@ -35,7 +35,7 @@ export async function info(path: string, options: LoadOptions = {}): Promise<Fil
     dim: matrix.dim,
     hasCounts: Boolean(counts),
     hasOutputs: Boolean(outputs),
-    subwords: subwords && `${subwords.rule.shortest}-${subwords.rule.longest}`,
+    subwords: subwords?.lengths,
     donors: origins?.names.map((name, index) => ({
       name,
       words: origins.donors.filter((donor) => donor === index + 1).length,

@@ -2,9 +2,8 @@
 // of n-grams) and the output matrix. Versions 11 and 12 start with a magic number, and the first had none.
 import { pause } from "../compute/pool.js";
 import { bytesOf } from "../compute/scratch.js";
-import { addScaled } from "../compute/vector.js";
 import { RowMatrix, RowMatrixBuilder } from "../embedding/matrix.js";
-import { averageWithNgrams, bucketsOf } from "../embedding/subwords.js";
+import { LINE_END, Subwords } from "../embedding/subwords.js";
 import type { Contents } from "../embedding/traits.js";
 import { InputError } from "../errors.js";
 import { quoted } from "../wording.js";
@@ -106,12 +105,8 @@ export async function readFastText(reader: ByteReader, context: ReadContext): Pr
   });
   const hasNgrams = rule.buckets > 0 && rule.longest > 0 && !(version === 11 && model === SUPERVISED);
   await reader.seek(start + 4 * dim * (hasNgrams ? rows : rows + rule.buckets));
-  const subwords = hasNgrams
-    ? {
-        rule: { ...rule, shortest: Math.max(1, rule.shortest) },
-        table: await readRows(reader, rule.buckets, dim, "n-gram vectors"),
-      }
-    : undefined;
+  const table = hasNgrams && (await readRows(reader, rule.buckets, dim, "n-gram vectors"));
+  const subwords = table ? new Subwords({ ...rule, shortest: Math.max(1, rule.shortest) }, table) : undefined;
   let outputs: RowMatrix | undefined;
   if (context.wantsOutputs && loss === NEGATIVE_SAMPLING && model !== SUPERVISED) {
     await readMatrixHead(reader, version, rows, dim);
@@ -120,8 +115,12 @@ export async function readFastText(reader: ByteReader, context: ReadContext): Pr
   const contents = collector.finish(counts, { subwords, outputs });
   for (let row = 0, at = 0, kept = 0; subwords && kept < collector.kept.length; row++) {
     const end = spellings.indexOf(0, at);
-    if (row === collector.kept[kept])
-      averageWithNgrams((contents.matrix as RowMatrix).row(kept++), spellings.subarray(at, end), subwords);
+    if (row === collector.kept[kept]) {
+      // Only the first version gave n-grams to the end of a line.
+      const hasNone = version > 0 && contents.vocabulary.words[kept] === LINE_END;
+      if (!hasNone) subwords.toVector((contents.matrix as RowMatrix).row(kept), spellings.subarray(at, end));
+      kept++;
+    }
     at = end + 1;
     if (row % 2 ** 14 === 0) await pause(context.signal);
   }
@@ -164,17 +163,19 @@ export function* writeFastText({ vocabulary, matrix, traits }: Contents): Genera
   }
   yield Buffer.concat([Buffer.of(0), int64s(words.length + buckets, dim)]);
   for (const { first, values } of chunkTiles(matrix)) {
-    // The inverse of averageWithNgrams.
     const own = new Float32Array(values);
-    for (let row = 0; subwords && row * dim < own.length; row++) {
-      const ngrams = bucketsOf(words[first + row], subwords.rule);
-      const vector = own.subarray(row * dim, (row + 1) * dim);
-      addScaled(vector, vector, ngrams.length);
-      for (const bucket of ngrams) addScaled(vector, subwords.table.row(bucket), -1);
-    }
+    for (let row = 0; subwords && row * dim < own.length; row++)
+      subwords.toOwnRow(own.subarray(row * dim, (row + 1) * dim), words[first + row]);
     yield bytesOf(own);
   }
-  for (const { values } of subwords ? chunkTiles(subwords.table) : []) yield bytesOf(values);
+  for (let first = 0, step = Math.ceil(2 ** 18 / dim); subwords && first < buckets; first += step) {
+    const values = new Float32Array(Math.min(step, buckets - first) * dim);
+    for (let at = 0; at < values.length; at += dim) {
+      const row = subwords.rowOf(first + at / dim);
+      if (row >= 0) values.set(subwords.table.row(row), at);
+    }
+    yield bytesOf(values);
+  }
   yield Buffer.concat([Buffer.of(0), int64s(words.length, dim)]);
   for (const { values } of chunkTiles(outputs)) yield bytesOf(values);
 }

@@ -1,7 +1,7 @@
 // The native file, which docs/files.md specifies, and other programs' safetensors files.
 import { bytesOf } from "../compute/scratch.js";
 import { SPACES, type Space } from "../embedding/options.js";
-import type { Subwords } from "../embedding/subwords.js";
+import { MAX_BUCKETS, parseLengths, Subwords } from "../embedding/subwords.js";
 import type { Contents, Origins } from "../embedding/traits.js";
 import { InputError } from "../errors.js";
 import { resolveOptions } from "../options.js";
@@ -63,9 +63,12 @@ async function readOrigins(file: TensorFile, rows: number): Promise<Origins | un
 async function readSubwords(file: TensorFile, dim: number): Promise<Subwords | undefined> {
   const table = await file.matrix("subwords", undefined, dim);
   if (!table) return undefined;
-  const [, shortest, longest] = /^(\d+)-(\d+)$/.exec(String(file.metadata.subwords))?.map(Number) ?? [];
-  if (!longest || table.rowCount === 0) throw damaged(file.name, "its subwords have no lengths");
-  return { rule: { shortest, longest, buckets: table.rowCount }, table };
+  const [lengths, count] = [parseLengths(String(file.metadata.subwords)), Number(file.metadata.buckets)];
+  const buckets = await file.array("buckets", "U32", table.rowCount);
+  const fits = buckets ? count <= MAX_BUCKETS && buckets.every((bucket) => bucket < count) : count === table.rowCount;
+  if (!lengths || !fits || !Number.isInteger(count) || count < 1)
+    throw damaged(file.name, "its subwords do not match the rest");
+  return new Subwords({ ...lengths, buckets: count }, table, buckets);
 }
 
 async function readOwn(file: TensorFile, context: ReadContext): Promise<Contents> {
@@ -96,6 +99,9 @@ async function readOwn(file: TensorFile, context: ReadContext): Promise<Contents
   return collector.finish(await file.array("counts", "F64", rows), {
     edges,
     textSettings: readTextSettings(file),
+    phrases: (await readTextList(file, "phrases"))
+      ?.map((line) => line.split(" "))
+      .map(([pass, ...words]) => ({ words, pass: Number(pass) })),
     origins: await readOrigins(file, rows),
     subwords: await readSubwords(file, dim),
     outputs: await file.matrix("outputs", rows, dim),
@@ -135,22 +141,28 @@ export async function readSafetensors(reader: ByteReader, context: ReadContext):
 
 export function writeNative(contents: Contents, precision: Precision): Iterable<Uint8Array> {
   const { words, counts } = contents.vocabulary;
-  const { space, edges, textSettings, origins, subwords, outputs } = contents.traits;
+  const { space, edges, textSettings, phrases, origins, subwords, outputs } = contents.traits;
   const metadata = {
     format: "umekomi",
     version: String(VERSION),
     space,
     text: textSettings && JSON.stringify(textSettings),
     donors: origins && JSON.stringify(origins.names),
-    subwords: subwords && `${subwords.rule.shortest}-${subwords.rule.longest}`,
+    subwords: subwords?.lengths,
+    buckets: subwords && String(subwords.rule.buckets),
   };
   // In this order, each tensor starts at a multiple of its numbers' size.
   return writeTensorFile(metadata, {
     words: arrayTensor("U8", alignedJson(words)),
+    phrases: arrayTensor(
+      "U8",
+      phrases && alignedJson(phrases.map(({ words, pass = 1 }) => [pass, ...words].join(" "))),
+    ),
     counts: arrayTensor("F64", counts),
     edges: arrayTensor("U32", edges, 2),
     donors: arrayTensor("U32", origins?.donors),
     confidences: arrayTensor("F32", origins?.confidences),
+    buckets: arrayTensor("U32", subwords?.buckets),
     subwords: matrixTensor("F32", subwords?.table),
     outputs: matrixTensor("F32", outputs),
     ...vectorTensors(contents, precision),

@@ -1,7 +1,7 @@
 import { defineTask } from "../compute/pool.js";
-import { type EncodedChunk, SENTENCE_END, type TextChunk, TOKEN_END, WordTable } from "../compute/word-table.js";
+import { type EncodedChunk, SENTENCE_END, TOKEN_END, WordTable } from "../compute/word-table.js";
 import type { Chunk } from "../tokenize/chunker.js";
-import { joinTokens, type Splitter, splitText } from "../tokenize/splitter.js";
+import { joinTokens, type Splitter, splitChunk } from "../tokenize/splitter.js";
 
 export interface ChunkJob {
   readonly chunk: Chunk;
@@ -10,21 +10,17 @@ export interface ChunkJob {
 
 let table: WordTable | undefined;
 
-function split({ chunk, splitter }: ChunkJob): TextChunk {
-  return typeof chunk === "string" ? splitText(splitter, chunk) : chunk;
-}
-
-export function encodeChunk(job: ChunkJob): EncodedChunk {
+export function encodeChunk({ chunk, splitter }: ChunkJob): EncodedChunk {
   table ??= new WordTable();
-  return table.encodeAlone(split(job));
+  return table.encodeAlone(splitChunk(splitter, chunk));
 }
 
-export function spaceChunk(job: ChunkJob): Uint8Array {
-  return joinTokens(split(job), 0x20, 0x0a);
+export function spaceChunk({ chunk, splitter }: ChunkJob): Uint8Array {
+  return joinTokens(splitChunk(splitter, chunk), 0x20, 0x0a);
 }
 
-export function markChunk(job: ChunkJob): Uint8Array {
-  return joinTokens(split(job), TOKEN_END, SENTENCE_END);
+export function markChunk({ chunk, splitter }: ChunkJob): Uint8Array {
+  return joinTokens(splitChunk(splitter, chunk), TOKEN_END, SENTENCE_END);
 }
 
 export const encodeTask = defineTask(import.meta.url, encodeChunk);

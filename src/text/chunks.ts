@@ -1,6 +1,7 @@
 import { japaneseOption, settleText } from "../tokenize/choose.js";
 import { Chunker } from "../tokenize/chunker.js";
 import type { TextSettings } from "../tokenize/options.js";
+import type { Phrase } from "../tokenize/phrases.js";
 import { prepareSplitters } from "../tokenize/splitter.js";
 import type { ChunkJob } from "./chunk-tasks.js";
 import { type Corpus, type Piece, readPieces } from "./corpus.js";
@@ -17,6 +18,7 @@ const REASONS = {
 export interface OpenCorpus {
   /** Absent if the corpus begins with arrays of tokens, which are taken as they are. */
   readonly text?: TextSettings;
+  readonly phrases?: readonly Phrase[];
   /** Of any `lanes` jobs in a row, each has a splitter of its own. */
   readonly jobs: AsyncIterable<ChunkJob>;
 }
@@ -29,6 +31,11 @@ export async function openCorpus(
   showsTags = false,
 ): Promise<OpenCorpus> {
   const isForced = japaneseOption(settings) !== undefined;
+  const given = settings.phrases;
+  const phrases =
+    typeof given === "string"
+      ? await (await import("../formats/phrase-list.js")).readPhrases(given, { ...settings, encoding: "utf-8" })
+      : given;
   const pieces = readPieces(corpus, settings);
   const head: Piece["content"][] = [];
   for (let length = 0; length < SAMPLE_LENGTH; ) {
@@ -47,7 +54,7 @@ export async function openCorpus(
 
   async function* jobs(): AsyncGenerator<ChunkJob> {
     try {
-      const splitters = prepareSplitters(text, lanes, showsTags);
+      const splitters = prepareSplitters(text, lanes, phrases, showsTags);
       const chunker = new Chunker(text.tokenizer);
       let count = 0;
       const takeJobs = () => chunker.ready.splice(0).map((chunk) => ({ chunk, splitter: splitters[count++ % lanes] }));
@@ -62,5 +69,5 @@ export async function openCorpus(
       await pieces.return(undefined);
     }
   }
-  return { text: texts.length > 0 ? text : undefined, jobs: jobs() };
+  return { text: texts.length > 0 ? text : undefined, phrases, jobs: jobs() };
 }

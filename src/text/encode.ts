@@ -32,21 +32,31 @@ export async function countCorpus(
   return table;
 }
 
-export function takeCensus(table: WordTable, minCount: number): Census {
+/** Keeps the `most` frequent of the words that reach `minCount` or are wanted anyway. */
+export function takeCensus(
+  table: WordTable,
+  minCount: number,
+  isWanted?: (word: string) => boolean,
+  most = Infinity,
+): Census {
   let tokens = 0;
   let highestCount = 0;
-  let size = 0;
+  const tallies = new Map<number, number>();
   table.forEach((_, count) => {
     tokens += count;
     highestCount = Math.max(highestCount, count);
-    if (count >= minCount) size++;
+    if (count >= minCount) tallies.set(count, (tallies.get(count) ?? 0) + 1);
   });
-  checkWordCount(size, `At --min-count ${minCount}, the corpus`);
+  let [size, floor] = [0, minCount];
+  for (const [count, words] of [...tallies].sort(([a], [b]) => b - a)) {
+    if (size < most) [size, floor] = [size + words, count];
+  }
+  checkWordCount(Math.min(size, most), `At --min-count ${minCount}, the corpus`);
   const kept: { id: number; count: number; word: string }[] = [];
   table.forEach((id, count, spell) => {
-    if (count >= minCount) kept.push({ id, count, word: spell() });
+    if (count >= floor || isWanted?.(spell())) kept.push({ id, count, word: spell() });
   });
-  kept.sort((a, b) => b.count - a.count);
+  kept.sort((a, b) => b.count - a.count).splice(most);
   const counts = Float64Array.from(kept, ({ count }) => count);
   const vocabulary = new Vocabulary(
     kept.map(({ word }) => word),

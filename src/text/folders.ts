@@ -6,7 +6,7 @@ import { counted, grouped } from "../wording.js";
 import type { SourceSettings } from "./options.js";
 
 /** Hidden files, notes about the corpus, and the vectors that an earlier run wrote beside it. */
-const NO_DOCUMENT = /^\.|^(licen[cs]e|readme|changes)(\.|$)|\.(safetensors|vec|bin)$/i;
+const NO_DOCUMENT = /^\.|^(licen[cs]e|readme|changes)(\.|$)|\.(safetensors|vec|bin|npy|parquet|checkpoint)$/i;
 const LISTED_NAMES = 6;
 
 export interface CorpusFile {

@@ -1,15 +1,18 @@
 import {
+  choice,
   encodingOption,
   flag,
   type Given,
   type Hooks,
   integer,
   list,
+  real,
   type Settings,
   text,
   threadsOption,
+  wordList,
 } from "../options.js";
-import { textOptions } from "../tokenize/options.js";
+import { phrasesOption, textOptions } from "../tokenize/options.js";
 
 export const sourceOptions = {
   textField: text(
@@ -27,8 +30,26 @@ export const documentOptions = {
   labelField: text("field that holds a document's label", "a name"),
 };
 
+const readingOptions = { ...textOptions, ...sourceOptions, threads: threadsOption };
+
 /** For everything that reads a corpus. */
-export const corpusOptions = { ...textOptions, ...sourceOptions, threads: threadsOption };
+export const corpusOptions = { ...readingOptions, phrases: phrasesOption };
+
+export const DEFAULT_THRESHOLDS = { word2phrase: 10, npmi: 0.5 };
+
+export const phraseOptions = {
+  scoring: choice("how to score a pair of words", ["word2phrase", "npmi"], "word2phrase"),
+  threshold: real(
+    `a phrase scores above this (default: ${DEFAULT_THRESHOLDS.word2phrase}, or ${DEFAULT_THRESHOLDS.npmi} for npmi)`,
+    undefined,
+    "a number",
+    () => true,
+  ),
+  minCount: integer("a phrase occurs this often or more", 5, 1, 2 ** 32),
+  passes: integer("each further pass joins phrases into longer ones", 1, 1, 10),
+  connectors: wordList('words that may stand inside a phrase, or "english"'),
+  ...readingOptions,
+};
 
 export const tokenizeOptions = {
   ...corpusOptions,
@@ -38,4 +59,6 @@ export const tokenizeOptions = {
 export type SourceSettings = Settings<typeof sourceOptions> & { labelField?: string } & Hooks;
 export type CorpusSettings = Settings<typeof corpusOptions> & Hooks;
 export type DocumentOptions = Given<typeof documentOptions> & Hooks;
+export type PhraseSettings = Settings<typeof phraseOptions> & Hooks;
+export type PhraseOptions = Given<typeof phraseOptions> & Hooks;
 export type TokenizeOptions = Given<typeof tokenizeOptions> & Hooks;

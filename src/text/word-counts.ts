@@ -17,10 +17,19 @@ export function corpusOptionsFor(embeddings: readonly Embedding[], given: Corpus
   const [stored, ...others] = embeddings.flatMap(({ textSettings }) => textSettings ?? []);
   if (others.some((other) => JSON.stringify(other) !== JSON.stringify(stored)))
     onNotice?.("The embeddings were trained with different text settings. The corpus is split as for the first.");
+  const phrases =
+    given.phrases ?? (embeddings.find(({ textSettings }) => textSettings) ?? embeddings[0]).traits.phrases;
   const asked = Object.entries(pickOptions(textOptions, given)).filter(([, value]) => value !== undefined);
   const overridesTokenizer = given.tokenizer && given.tokenizer !== stored?.tokenizer;
   const inherited = overridesTokenizer ? { lowercase: stored?.lowercase, normalize: stored?.normalize } : stored;
-  return { ...pickOptions(corpusOptions, given), ...inherited, ...Object.fromEntries(asked), signal, onNotice };
+  return {
+    ...pickOptions(corpusOptions, given),
+    ...inherited,
+    ...Object.fromEntries(asked),
+    phrases,
+    signal,
+    onNotice,
+  };
 }
 
 /** The words of a corpus, with their counts. */

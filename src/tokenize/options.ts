@@ -1,4 +1,5 @@
-import { choice, flag, type Settings, text } from "../options.js";
+import { choice, flag, type Option, type Settings, text } from "../options.js";
+import type { Phrase } from "./phrases.js";
 
 export const textOptions = {
   tokenizer: choice("how to split text into words", ["auto", "whitespace", "words", "japanese"], "auto"),
@@ -11,6 +12,12 @@ export const textOptions = {
   normalize: flag("leave widths, spaces and URLs as they are", true),
   mecabDictionary: text("folder of a MeCab dictionary to use in place of IPADIC", "a path"),
   userDictionary: text("more Japanese words: one a line, or MeCab's CSV or .dic", "a path"),
+};
+
+export const phrasesOption: Option<string | readonly Phrase[] | undefined> = {
+  ...text("join the phrases that this file lists", "a path, or a list of phrases with their words"),
+  accepts: (value) =>
+    typeof value === "string" || (Array.isArray(value) && value.every((phrase) => Array.isArray(phrase?.words))),
 };
 
 export type TextChoices = Settings<typeof textOptions>;

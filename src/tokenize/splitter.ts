@@ -2,24 +2,42 @@ import { SENTENCE_END, type TextChunk, TOKEN_END } from "../compute/word-table.j
 import { type AnalyserLane, analyse, loadAnalyser } from "./japanese/analyser.js";
 import { normalizeText } from "./normalize.js";
 import type { TextSettings } from "./options.js";
+import { joinPhrases, type Phrase, phraseTables } from "./phrases.js";
 import { spaceWords } from "./words.js";
 
 /** All that one thread needs to split text. It can be sent to a worker. */
 export interface Splitter {
-  readonly settings: TextSettings;
+  /** Absent for one that is only given tokens. */
+  readonly settings?: TextSettings;
   readonly analyser?: AnalyserLane;
+  readonly phrases?: readonly Int32Array[];
 }
 
 /** One splitter for each thread. The dictionary is loaded only for Japanese. */
-export function prepareSplitters(settings: TextSettings, lanes: number, showsTags = false): Splitter[] {
-  if (settings.tokenizer !== "japanese") return Array(lanes).fill({ settings });
-  return loadAnalyser(settings, lanes, showsTags).map((analyser) => ({ settings, analyser }));
+export function prepareSplitters(
+  settings: TextSettings,
+  lanes: number,
+  list: readonly Phrase[] = [],
+  showsTags = false,
+): Splitter[] {
+  const phrases = phraseTables(list);
+  if (settings.tokenizer !== "japanese") return Array(lanes).fill({ settings, phrases });
+  return loadAnalyser(settings, lanes, showsTags).map((analyser) => ({ settings, analyser, phrases }));
 }
 
-export function splitText({ settings, analyser }: Splitter, text: string): TextChunk {
-  const plain = normalizeText(text, settings);
+function splitText({ settings, analyser }: Splitter, text: string): TextChunk {
+  const plain = settings ? normalizeText(text, settings) : text;
   if (analyser) return { bytes: analyse(analyser, plain), splitAtSpaces: false };
-  return { bytes: Buffer.from(settings.tokenizer === "words" ? spaceWords(plain) : plain), splitAtSpaces: true };
+  return { bytes: Buffer.from(settings?.tokenizer === "words" ? spaceWords(plain) : plain), splitAtSpaces: true };
+}
+
+/** Splits text, takes tokens as they are, and joins the phrases in either. */
+export function splitChunk(splitter: Splitter, chunk: string | TextChunk): TextChunk {
+  const tokens = typeof chunk === "string" ? splitText(splitter, chunk) : chunk;
+  if (!splitter.phrases?.length) return tokens;
+  const bytes = joinTokens(tokens, TOKEN_END, SENTENCE_END);
+  joinPhrases(bytes, splitter.phrases);
+  return { bytes, splitAtSpaces: false };
 }
 
 /** The tokens of a chunk with one `between` byte between two of a line, and `lineEnd` after each line. */
@@ -57,5 +75,5 @@ export function tokenLines(joined: Uint8Array): string[][] {
 }
 
 export function tokensOf(splitter: Splitter, text: string): string[] {
-  return tokenLines(joinTokens(splitText(splitter, text), TOKEN_END, SENTENCE_END)).flat();
+  return tokenLines(joinTokens(splitChunk(splitter, text), TOKEN_END, SENTENCE_END)).flat();
 }

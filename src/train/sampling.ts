@@ -1,15 +1,12 @@
-import type { Census } from "../text/encode.js";
-
-const NOISE_EXPONENT = 0.75;
 const SENTENCE_END_ROW = 0xffffffff;
 const ALWAYS = 2 ** 31;
 
 /**
- * Writes an alias table (Walker 1977, Vose 1991) that draws word i in proportion to count^0.75. Each column is a
+ * Writes an alias table (Walker 1977, Vose 1991) that draws word i in proportion to count^exponent. Each column is a
  * pair: the chance, out of 2^32, of the column's own word, and the word drawn otherwise. Returns each word's chance.
  */
-export function writeNoiseTable(counts: Float64Array, table: Uint32Array): Float64Array {
-  const powers = counts.map((count) => count ** NOISE_EXPONENT);
+export function writeNoiseTable(counts: Float64Array, table: Uint32Array, exponent: number): Float64Array {
+  const powers = counts.map((count) => count ** exponent);
   const total = powers.reduce((sum, power) => sum + power);
   const chances = powers.map((power) => power / total);
   const weights = chances.map((chance) => chance * counts.length);
@@ -30,23 +27,16 @@ export function writeNoiseTable(counts: Float64Array, table: Uint32Array): Float
   return chances;
 }
 
-/**
- * Writes a pair for each id of the spool: its row, and its chance, out of 2^31, of being kept. That chance is
- * word2vec's √(t/f) + t/f, and stays 0 for words outside the vocabulary. Returns the counts that are left on average.
- */
-export function writeIdTable(
-  { counts, ids }: Pick<Census, "counts" | "ids">,
-  sample: number,
-  table: Uint32Array,
-): Float64Array {
+/** Each word's chance of being kept: word2vec's √(t/f) + t/f. */
+export function keepingChances(counts: Float64Array, sample: number): Float64Array {
   // As in gensim, a value from 1 up is a count and not a frequency.
   const threshold =
     sample < 1 ? sample * counts.reduce((sum, count) => sum + count) : (sample * (3 + Math.sqrt(5))) / 2;
+  return counts.map((count) => (sample === 0 ? 1 : Math.min(1, Math.sqrt(threshold / count) + threshold / count)));
+}
+
+/** Writes a pair for each id of the spool: its row, and its chance out of 2^31. That stays 0 outside the vocabulary. */
+export function writeIdTable(ids: Uint32Array, chances: Float64Array, table: Uint32Array): void {
   table.set([SENTENCE_END_ROW, ALWAYS]);
-  return counts.map((count, row) => {
-    const chance = sample === 0 ? 1 : Math.min(1, Math.sqrt(threshold / count) + threshold / count);
-    table[2 * ids[row]] = row;
-    table[2 * ids[row] + 1] = chance * ALWAYS;
-    return chance * count;
-  });
+  for (const [row, id] of ids.entries()) table.set([row, chances[row] * ALWAYS], 2 * id);
 }

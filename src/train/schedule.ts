@@ -1,10 +1,9 @@
 import type { TrainSettings } from "./options.js";
 
-/** The rate falls to this share of its start, as in word2vec. */
-const LAST_RATE = 1e-4;
 const GOLDEN_RATIO = 0.6180339887;
 /** About 80 ms of one core, in the units of `workPerToken`: as long as a progress report should wait. */
 const JOB_WORK = 5e8;
+const TYPICAL_NGRAM_WORK = 40;
 const TYPICAL_PATH_LENGTH = 11;
 
 /** A run of ids that is trained at one rate. Windows do not reach across its ends. */
@@ -21,12 +20,13 @@ export function decisionsPerWord({ loss, negative }: TrainSettings): number {
 }
 
 /** The words that are predicted at each position, on average. */
-export function predictionsPerToken({ model, window }: TrainSettings): number {
-  return model === "cbow" ? 1 : window + 1;
+export function predictionsPerToken({ model, window, fixedWindow }: TrainSettings): number {
+  return model === "cbow" ? 1 : fixedWindow ? 2 * window : window + 1;
 }
 
 function workPerToken(settings: TrainSettings): number {
-  return (settings.dim + 20) * (predictionsPerToken(settings) * decisionsPerWord(settings) + 2 * settings.window);
+  const rows = predictionsPerToken(settings) * decisionsPerWord(settings) + 2 * settings.window;
+  return (settings.dim + 20) * (rows + (settings.rule ? TYPICAL_NGRAM_WORK : 0));
 }
 
 function greatestCommonDivisor(a: number, b: number): number {
@@ -64,7 +64,7 @@ export class Schedule {
   }
 
   spans(epoch: number, job: number): Span[] {
-    const { lr, epochs } = this.#settings;
+    const { lr, minLr, epochs } = this.#settings;
     const shift = Math.floor(((epoch * GOLDEN_RATIO) % 1) * this.spanLength);
     const cut = (span: number) => Math.min(this.#length, Math.max(0, span * this.spanLength - shift));
     const start = job * this.#spansPerJob;
@@ -72,7 +72,7 @@ export class Schedule {
       const turn = start + index;
       const span = Number((BigInt(turn) * BigInt(this.#stride)) % BigInt(this.#spanCount));
       const progress = (epoch + turn / this.#spanCount) / epochs;
-      return { first: cut(span), length: cut(span + 1) - cut(span), rate: lr * Math.max(LAST_RATE, 1 - progress) };
+      return { first: cut(span), length: cut(span + 1) - cut(span), rate: lr + (minLr - lr) * progress };
     });
   }
 }

@@ -1,10 +1,13 @@
+import { crc32 } from "node:zlib";
 import { Trainer } from "../compute/trainer.js";
+import type { Embedding } from "../embedding/embedding.js";
 import { InputError } from "../errors.js";
 import type { Census } from "../text/encode.js";
 import { byteSize, counted } from "../wording.js";
 import { writeHuffmanTree } from "./huffman.js";
+import { planInputRows } from "./input-rows.js";
 import type { TrainSettings } from "./options.js";
-import { writeIdTable, writeNoiseTable } from "./sampling.js";
+import { keepingChances, writeIdTable, writeNoiseTable } from "./sampling.js";
 import { decisionsPerWord, predictionsPerToken, type Schedule } from "./schedule.js";
 import { placeOnShells, steepnessFor } from "./shells.js";
 
@@ -12,12 +15,26 @@ import { placeOnShells, steepnessFor } from "./shells.js";
 const AMPLE_TRAINING = 2000;
 
 /** Allocates and fills all that the training loop reads. */
-export function prepareTables(census: Census, { spanLength, lanes }: Schedule, settings: TrainSettings): Trainer {
+export function prepareTables(
+  census: Census,
+  { spanLength }: Schedule,
+  lanes: number,
+  settings: TrainSettings,
+  frozen?: Embedding,
+) {
   const { model, loss, dim, window, negative: negatives } = settings;
   const wordCount = census.ids.length;
   const hierarchical = loss === "hierarchical";
   const hyperbolic = settings.space === "poincare";
+  const { words } = census.vocabulary;
+  const chances = keepingChances(census.counts, settings.sample);
+  const kept = census.counts.map((count, row) => count * chances[row]);
+  const rows = planInputRows(words, kept, settings.rule, frozen);
   const shape = {
+    fixedWindow: settings.fixedWindow,
+    sumsContext: settings.context === "sum",
+    parts: rows.parts,
+    inputCount: rows.uses.length,
     cbow: model === "cbow",
     hierarchical,
     steepness: hyperbolic ? steepnessFor(dim) : undefined,
@@ -33,25 +50,33 @@ export function prepareTables(census: Census, { spanLength, lanes }: Schedule, s
   };
   const { needed, limit } = Trainer.size(shape);
   if (needed > limit) {
+    const buckets = settings.rule ? ` and ${counted(rows.buckets.length, "bucket")}` : "";
     throw new InputError(
-      `The tables for ${counted(wordCount, "word")} in ${counted(dim, "dimension")} need ${byteSize(needed)}, ` +
-        `and the limit here is ${byteSize(limit)}. Lower --dim or raise --min-count.`,
+      `The tables for ${counted(wordCount, "word")}${buckets} in ${counted(dim, "dimension")} need ${byteSize(needed)}, ` +
+        `and the limit here is ${byteSize(limit)}. Lower --dim${buckets && " or --buckets,"} or raise --min-count.`,
     );
   }
 
   const trainer = new Trainer(shape);
-  const kept = writeIdTable(census, settings.sample, trainer.idTable);
+  writeIdTable(census.ids, chances, trainer.idTable);
   const allKept = kept.reduce((sum, count) => sum + count);
   const outputUses = hierarchical
     ? writeHuffmanTree(census.counts, trainer.lossTable)
-    : writeNoiseTable(census.counts, trainer.lossTable).map((chance, row) => kept[row] + chance * negatives * allKept);
+    : writeNoiseTable(census.counts, trainer.lossTable, settings.negativeExponent).map(
+        (chance, row) => kept[row] + chance * negatives * allKept,
+      );
   const perSpan = (predictionsPerToken(settings) * spanLength) / census.tokens;
   for (const row of trainer.inputTraffic.keys()) {
-    trainer.inputTraffic[row] = kept[row] * decisionsPerWord(settings) * perSpan;
+    trainer.inputTraffic[row] = rows.uses[row] * decisionsPerWord(settings) * perSpan;
     trainer.outputTraffic[row] = (outputUses[row] ?? 1) * perSpan;
   }
   for (const table of hyperbolic && hierarchical ? [trainer.inputTable, trainer.outputTable] : [trainer.inputTable]) {
-    trainer.randomize(table, settings.seed);
+    // Shards that are given one vocabulary start each word from the same row.
+    trainer.randomize(
+      table,
+      settings.seed,
+      settings.vocabulary ? words.map((word, row) => [rows.own[row], crc32(word)]) : [],
+    );
     if (hyperbolic)
       placeOnShells(
         table,
@@ -60,8 +85,7 @@ export function prepareTables(census: Census, { spanLength, lanes }: Schedule, s
         table.length / wordCount,
       );
   }
-  shareHotRows(trainer, lanes, (settings.epochs * census.tokens * settings.lr) / 2 / spanLength);
-  return trainer;
+  return { trainer, rows };
 }
 
 /**
@@ -69,7 +93,8 @@ export function prepareTables(census: Census, { spanLength, lanes }: Schedule, s
  * overshoot unless they average, which divides a row's rate by their number, so they copy only the rows that are
  * trained far more than they need. `allRates` is the sum of the rates of all spans.
  */
-function shareHotRows(trainer: Trainer, lanes: number, allRates: number): void {
+export function shareHotRows(trainer: Trainer, allRates: number): void {
+  const lanes = trainer.lanes.length;
   const { inputTraffic, outputTraffic } = trainer;
   const canSpareRate = (row: number) =>
     (Math.min(inputTraffic[row], outputTraffic[row]) * allRates) / lanes > AMPLE_TRAINING;

@@ -1,27 +1,123 @@
-import { forEachJob, Pool } from "../compute/pool.js";
+import { rm } from "node:fs/promises";
+import { crc32 } from "node:zlib";
+import { Pool } from "../compute/pool.js";
 import { Embedding } from "../embedding/embedding.js";
-import { RowMatrix } from "../embedding/matrix.js";
 import { InputError } from "../errors.js";
-import { type OpenCorpus, openCorpus } from "../text/chunks.js";
+import { openCorpus } from "../text/chunks.js";
 import { type Corpus, corpusName } from "../text/corpus.js";
-import { type Census, countCorpus, takeCensus } from "../text/encode.js";
 import { Spool } from "../text/spool.js";
-import { counted } from "../wording.js";
-import { resolveTrainOptions, type TrainOptions, type TrainSettings } from "./options.js";
+import { grouped } from "../wording.js";
+import { countWords, type Run } from "./census.js";
+import { Checkpoint, type Place } from "./checkpoint.js";
+import { divergence, runEpochs } from "./epochs.js";
+import { harvest } from "./harvest.js";
+import { resolveTrainOptions, type TrainOptions } from "./options.js";
 import { Schedule } from "./schedule.js";
-import { toBall } from "./shells.js";
-import { prepareTables } from "./tables.js";
-import { trainingTask } from "./train-task.js";
+import { prepareTables, shareHotRows } from "./tables.js";
+import { copyStart, joinWithStart, openStart } from "./update.js";
 
-/** Twice the loss of a decision made by tossing a coin. */
-const DIVERGED_LOSS = 2 * Math.LN2;
+/** `onTraining` is called when the first job is about to start. */
+async function learn(
+  corpus: Corpus,
+  run: Run,
+  checkpoint: Checkpoint | undefined,
+  onTraining: () => void,
+): Promise<Embedding> {
+  const { name, settings, hooks, pool, spool, start } = run;
+  const { text, phrases, jobs } = await openCorpus(corpus, { ...hooks, ...settings }, pool.size);
+  const census = await countWords(jobs, run);
+  const threads = checkpoint?.saved?.threads ?? pool.size;
+  const schedule = new Schedule(spool.length, threads, settings);
+  const { trainer, rows } = prepareTables(
+    census,
+    schedule,
+    Math.min(pool.size, schedule.lanes),
+    settings,
+    settings.freeze ? start : undefined,
+  );
+  if (start) copyStart(start, trainer, census.vocabulary.words, rows, settings);
 
-interface Run {
-  readonly name: string;
-  readonly settings: TrainSettings;
-  readonly hooks: TrainOptions;
-  readonly pool: Pool;
-  readonly spool: Spool;
+  const facts = {
+    "the number of tokens": grouped(census.tokens),
+    "the number of words": grouped(census.ids.length),
+    "the corpus's checksum": census.checksum,
+    "the checksum of --from": start && checkpoint && crc32(trainer.inputTable),
+  };
+  await checkpoint?.restore(trainer, facts);
+  const place: Place = checkpoint?.saved?.place ?? {
+    epoch: 0,
+    job: 0,
+    loss: 0,
+    predictions: 0,
+    hasLearnt: false,
+    seconds: 0,
+  };
+  if (checkpoint?.saved) hooks.onNotice?.(`Resuming in epoch ${Math.min(settings.epochs, place.epoch + 1)}.`);
+  shareHotRows(trainer, (settings.epochs * census.tokens * settings.lr) / 2 / schedule.spanLength);
+
+  const result = (isLast: boolean) => {
+    const { matrix, traits } = harvest(trainer, rows, census, settings, isLast);
+    if (!matrix.isFinite()) throw divergence(settings);
+    const trained = new Embedding(census.vocabulary, matrix, { ...traits, textSettings: text, phrases });
+    return start ? joinWithStart(start, trained, settings.freeze) : trained;
+  };
+  const saveCheckpoint =
+    checkpoint &&
+    (async () => {
+      await checkpoint.save(trainer, facts, threads, place);
+      if (hooks.signal?.aborted) hooks.onNotice?.(`Saved ${checkpoint.path}. Give --resume to go on from there.`);
+    });
+  onTraining();
+  await runEpochs({
+    ...run,
+    schedule,
+    trainer,
+    tokens: census.tokens,
+    place,
+    saveCheckpoint,
+    snapshot: () => result(false),
+  });
+  if (!place.hasLearnt) {
+    throw new InputError(
+      `No line of ${name} had two words left to learn from. Put a sentence on each line, or keep more words with --min-count 1 and --sample 0.`,
+    );
+  }
+  return result(true);
+}
+
+/** @internal `train`, but it leaves the checkpoint for the caller to remove once the result is safe. */
+export async function trainKeepingCheckpoint(corpus: Corpus, given: TrainOptions): Promise<Embedding> {
+  resolveTrainOptions(given);
+  const { start, options } = await openStart(given);
+  const settings = resolveTrainOptions(options);
+  const { signal } = options;
+  const checkpoint = settings.checkpoint ? await Checkpoint.open(settings.checkpoint, settings, options) : undefined;
+  const listed =
+    settings.vocabulary &&
+    new Set(await (await import("../formats/word-list.js")).readWords(settings.vocabulary, settings));
+
+  // An abort ends the workers at once, unless their jobs must finish for a checkpoint.
+  const [ending, listening] = [new AbortController(), new AbortController()];
+  signal?.throwIfAborted();
+  signal?.addEventListener("abort", () => ending.abort(signal.reason), { signal: listening.signal });
+  try {
+    return await Spool.use((spool) =>
+      Pool.use(settings.threads, ending.signal, (pool) => {
+        const run = {
+          name: corpusName(corpus),
+          settings,
+          hooks: options,
+          pool,
+          spool,
+          start,
+          listed: listed || undefined,
+        };
+        return learn(corpus, run, checkpoint, () => checkpoint && listening.abort());
+      }),
+    );
+  } finally {
+    listening.abort();
+  }
 }
 
 /**
@@ -29,95 +125,7 @@ interface Run {
  * @example const embedding = await train("corpus.txt", { dim: 100, model: "cbow" })
  */
 export async function train(corpus: Corpus, options: TrainOptions = {}): Promise<Embedding> {
-  const settings = resolveTrainOptions(options);
-  return Spool.use((spool) =>
-    Pool.use(settings.threads, options.signal, async (pool) => {
-      const run = { name: corpusName(corpus), settings, hooks: options, pool, spool };
-      const { text, jobs } = await openCorpus(corpus, { ...options, ...settings }, pool.size);
-      const census = await countWords(jobs, run);
-      return new Embedding(census.vocabulary, await learnVectors(census, run), {
-        space: settings.space,
-        textSettings: text,
-      });
-    }),
-  );
-}
-
-function stopwatch(): () => number {
-  const start = performance.now();
-  return () => (performance.now() - start) / 1000;
-}
-
-async function countWords(jobs: OpenCorpus["jobs"], { name, settings, hooks, pool, spool }: Run): Promise<Census> {
-  const { minCount } = settings;
-  const elapsed = stopwatch();
-  const table = await countCorpus(jobs, pool, async (ids) => {
-    await spool.append(ids);
-    hooks.onProgress?.({ phase: "counting", done: spool.length, seconds: elapsed() });
-  });
-  const census = takeCensus(table, minCount);
-  const kept = census.ids.length;
-  if (census.tokens === 0) throw new InputError(`There is nothing to train on: ${name} has no words.`);
-  if (kept === 0) {
-    const best = `the most frequent occurs ${counted(census.highestCount, "time")}`;
-    throw new InputError(
-      `No word of ${name} reaches --min-count ${minCount}: ${best}. Lower --min-count, or give more text.`,
-    );
-  }
-  if (kept === 1)
-    throw new InputError(
-      `Only one word of ${name} reaches --min-count ${minCount}. Lower --min-count, or give more text.`,
-    );
-  hooks.onNotice?.(
-    `Read ${counted(census.tokens, "token")}. Training on ${counted(kept, "word")} that reach --min-count ${minCount}.`,
-  );
-  return census;
-}
-
-function divergence({ lr }: TrainSettings): InputError {
-  return new InputError(`Training diverged at --lr ${lr}. Lower it, to ${Math.min(0.025, lr / 4)} for instance.`);
-}
-
-async function learnVectors(census: Census, { name, settings, hooks, pool, spool }: Run): Promise<RowMatrix> {
-  const { epochs, seed } = settings;
-  const schedule = new Schedule(spool.length, pool.size, settings);
-  const trainer = prepareTables(census, schedule, settings);
-  const runner = schedule.isBrief ? pool.inline : pool;
-  const total = census.tokens * epochs;
-  const elapsed = stopwatch();
-  let jobsDone = 0;
-  let learnt = false;
-
-  for (let epoch = 0; epoch < epochs; epoch++) {
-    let loss = 0;
-    let predictions = 0;
-    await forEachJob(schedule.jobsPerEpoch, schedule.lanes, async (job, lane) => {
-      const spans = schedule.spans(epoch, job);
-      const number = epoch * schedule.jobsPerEpoch + job;
-      const tally = await runner.run(trainingTask, {
-        lane: trainer.lanes[lane],
-        spool: spool.descriptor,
-        spans,
-        seed,
-        number,
-      });
-      if (!(tally.loss <= DIVERGED_LOSS * tally.decisions)) throw divergence(settings);
-      loss += tally.loss;
-      predictions += tally.predictions;
-      const done = Math.round((total * ++jobsDone) / (epochs * schedule.jobsPerEpoch));
-      hooks.onProgress?.({ phase: "training", done, total, seconds: elapsed(), loss: loss / (predictions || 1) });
-    });
-    learnt ||= predictions > 0;
-    hooks.onEpoch?.({ epoch: epoch + 1, loss: loss / (predictions || 1) });
-  }
-
-  if (!learnt) {
-    throw new InputError(
-      `No line of ${name} had two words left to learn from. Put a sentence on each line, or keep more words with --min-count 1 and --sample 0.`,
-    );
-  }
-  const rows = new RowMatrix(settings.dim, [trainer.takeVectors()]);
-  const matrix = settings.space === "poincare" ? toBall(rows, census.counts) : rows;
-  if (!matrix.isFinite()) throw divergence(settings);
-  return matrix;
+  const embedding = await trainKeepingCheckpoint(corpus, options);
+  if (options.checkpoint) await rm(options.checkpoint, { force: true });
+  return embedding;
 }
