@@ -1,11 +1,11 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["test/**/*.test.js"],
+    include: [mode === "spark" ? "test/spark/*.test.js" : "test/*.test.js"],
     setupFiles: ["test/setup.js"],
     testTimeout: 60_000,
     // Tests run the built package as Node loads it, since workers cannot use Vitest's own loader.
     server: { deps: { external: [/\/dist\//] } },
   },
-});
+}));

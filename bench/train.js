@@ -1,10 +1,10 @@
 // Trains with umekomi and its peers on the same corpus with the same settings, each as a whole process.
 import { join } from "node:path";
 import { Command } from "commander";
-import { evaluate, load } from "../dist/index.js";
 import { flagName } from "../dist/options.js";
 import { DEFAULT_RATES } from "../dist/train/options.js";
 import { measure, peerProgram, printMachine, python, scratch, startTable, umekomi } from "./process.js";
+import { score } from "./quality.js";
 
 const list = (text) => text.split(",").filter(Boolean);
 const MODES =
@@ -62,14 +62,6 @@ const tools = {
   },
 };
 
-async function score(path) {
-  const embedding = await load(path);
-  const inData = (file) => join(data, "evaluation", file);
-  const { analogies } = await evaluate(embedding, { analogies: inData("questions-words.txt"), restrict: 30000 });
-  const spearman = async (file) => (await evaluate(embedding, { similarity: inData(file) })).similarity.spearman;
-  return [analogies.accuracy, await spearman("wordsim353.tsv"), await spearman("simlex999.txt")];
-}
-
 printMachine();
 const qualityHeadings = quality ? ["Analogies", "WordSim-353", "SimLex-999"] : [];
 const printRow = startTable("Mode", "Tool", "Seconds", "Times umekomi's", "Peak MB", ...qualityHeadings);
@@ -97,7 +89,7 @@ for (const mode of modes) {
         seed: Number(seed),
       });
       const { seconds, megabytes } = measure(command);
-      runs[tool].push([seconds, megabytes, ...(quality ? await score(output) : [])]);
+      runs[tool].push([seconds, megabytes, ...(quality ? await score(output, data) : [])]);
     }
   }
   const means = (tool) =>

@@ -1,7 +1,7 @@
-// Trains two embeddings on WordNet's glosses, fills the gaps of one from the other, and shows the new words.
+// Trains two embeddings on WordNet's glosses, fills the gaps of one from the other, and embeds its mammals.
 import { mkdir } from "node:fs/promises";
-import { expand, save, train } from "umekomi";
-import { glosses } from "./glosses.js";
+import { expand, hierarchy, save, train } from "umekomi";
+import { glosses, hypernymsBelow } from "./wordnet.js";
 
 async function trainOn(name, sentences, options) {
   const start = performance.now();
@@ -27,4 +27,12 @@ for (const word of ["cello", "hepatitis", "sparrow", "calculus", "mozzarella", "
 
 await mkdir("demo-output", { recursive: true });
 await save(embedding, "demo-output/expanded.safetensors");
-console.log("\nTry it yourself:\n  npx umekomi similar demo-output/expanded.safetensors cello");
+
+const { embedding: mammals, report: ranks } = await hierarchy(hypernymsBelow("mammal"), { dim: 2 });
+console.log(
+  `\nEmbedded ${mammals.size} mammals in the hyperbolic plane, with MAP ${ranks.reconstruction.map.toFixed(3)}.`,
+);
+await save(mammals, "demo-output/mammals.safetensors");
+console.log(
+  "\nSee both in your browser:\n  npx umekomi explore demo-output/mammals.safetensors demo-output/expanded.safetensors",
+);

@@ -1,4 +1,4 @@
-// Compiles src/ with tsc and each kernel module with AssemblyScript, into dist/.
+// Compiles src/ with tsc and each kernel module with AssemblyScript, into dist/, and bundles the pages.
 import { execSync } from "node:child_process";
 import { chmodSync, rmSync } from "node:fs";
 import asc from "assemblyscript/asc";
@@ -27,5 +27,6 @@ for (const [name, [entry, flags]] of Object.entries(builds)) {
   if (error) throw error;
 }
 execSync("tsc", { stdio: "inherit" });
+await import("./bundle.js");
 chmodSync("dist/cli/main.js", 0o755);
 await import("./build-ipadic.js");

@@ -6,13 +6,18 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } 
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { glosses } from "../examples/glosses.js";
+import { glosses } from "../examples/wordnet.js";
 
 const PROGRAM = `
-import { type Embedding, expand, load, save, train } from "umekomi";
+import { type Embedding, expand, explore, load, save, train } from "umekomi";
+import type * as Browser from "umekomi/browser";
 const base: Embedding = await train("corpus.txt", { dim: 16, minCount: 20, epochs: 1, model: "cbow" });
 const { embedding, report } = await expand(base, [await train("corpus.txt", { dim: 24, threads: 2 })]);
 await save(embedding, "library.vec");
+export type PageEmbedding = Awaited<ReturnType<typeof Browser.load>>;
+const { url, close } = await explore(embedding, { port: 0 });
+if (!(await (await fetch(url)).text()).includes("<canvas")) throw new Error("The explorer's page is missing.");
+await close();
 console.log(JSON.stringify({ added: report.added, found: (await load("library.vec")).similar("water", { top: 3 }).length }));
 `;
 
@@ -36,6 +41,9 @@ function check(name, source) {
   assert.equal(JSON.parse(umekomi("similar expanded.vec water"))[0].neighbors.length, 10);
   writeFileSync(join(folder, "japanese.txt"), "猫が魚を食べた");
   assert.deepEqual(JSON.parse(umekomi("tokenize japanese.txt")), ["猫", "が", "魚", "を", "食べ", "た"]);
+
+  umekomi("plot expanded.vec -o map.svg");
+  umekomi("convert expanded.vec expanded.parquet");
 
   writeFileSync(join(folder, "program.ts"), PROGRAM);
   run(

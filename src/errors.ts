@@ -3,6 +3,9 @@ export class InputError extends Error {
   override name = "InputError";
 }
 
+/** A corpus leaves nothing to learn from. */
+export class EmptyCorpusError extends InputError {}
+
 /** An option that is unknown, out of range or at odds with another. */
 export class OptionError extends Error {
   override name = "OptionError";
@@ -15,6 +18,8 @@ const SYSTEM_CAUSES: Record<string, string> = {
   EACCES: "permission is denied",
   EPERM: "permission is denied",
   EROFS: "the file system is read-only",
+  EFBIG: "the file is larger than the system allows",
+  EDQUOT: "the disk quota is used up",
   ENOSPC: "the disk is full",
 };
 

@@ -1,4 +1,4 @@
-// One step of gradient descent with dot products for scores. With h the mean of the input rows, and g the step of
+// One step of gradient descent with dot products for scores. With h the scaled sum of the input rows, and g the step of
 // each answering row o:
 //   input rows += Σ g·o,   o += g·h
 // The arguments `size` and `width` are constants at each call, so inlining leaves straight code for just that many.
@@ -79,9 +79,9 @@ function averageStrip(at: usize, inputsEnd: usize, share: v128, width: u32): voi
   if (width > 4) v128.store(mean, f32x4.mul(sum4, share), 64);
 }
 
-/** Returns the row that holds the sum of the input rows, times `factor` if there are several. */
+/** Returns the row that holds the sum of the input rows times `factor`. */
 export function averageInputs(count: u32, factor: f32): usize {
-  if (count === 1) return load<usize>(inputs);
+  if (count === 1 && factor === 1) return load<usize>(inputs);
   const inputsEnd = inputs + (count << 2);
   const share = f32x4.splat(factor);
   let at: usize = 0;
@@ -167,8 +167,8 @@ function updateRows(h: usize, answersEnd: usize, inputsEnd: usize): void {
 }
 
 /** Trains the listed input rows and answers on each other. Neither list may be empty. */
-export function descendEuclidean(inputCount: u32, answerCount: u32, rate: f32): void {
-  const h = averageInputs(inputCount, sumsContext ? 1 : f32(1) / f32(inputCount));
+export function descendEuclidean(inputCount: u32, factor: f32, answerCount: u32, rate: f32): void {
+  const h = averageInputs(inputCount, factor);
   scoreAnswers(h, answerCount, rowBytes);
   scoresToSteps(answerCount, rate);
   updateRows(h, answerAt(answerCount), inputs + (inputCount << 2));

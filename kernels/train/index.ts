@@ -15,9 +15,10 @@ import {
   partsTable,
   rowBytes,
   steepness,
+  sumsContext,
   window,
 } from "./settings";
-import { enterStage, inputOf, leaveStage, touchParts } from "./stages";
+import { enterStage, inputOf, leaveStage, partCount, touchParts } from "./stages";
 import { inputRow, outputRow, touch } from "./tables";
 
 export { seedRandom } from "../random";
@@ -32,9 +33,9 @@ const LOOKAHEAD_BYTES: usize = 64;
 /** How many words have been predicted. */
 export let predictions: u32 = 0;
 
-function descend(inputCount: u32, answerCount: u32, rate: f32): void {
+function descend(answerCount: u32, rate: f32): void {
   if (steepness > 0) descendHyperbolic(answerCount, rate);
-  else descendEuclidean(inputCount, answerCount, rate);
+  else descendEuclidean(1, 1, answerCount, rate);
 }
 
 /** Lists the answers for one word, and returns how many there are. */
@@ -50,7 +51,7 @@ function trainTowardCentre(centre: usize, first: usize, end: usize, rate: f32): 
   for (let token = first; token < end; token += 4) {
     if (token === centre) continue;
     store<usize>(inputs, inputOf(token));
-    descend(1, count, rate);
+    descend(count, rate);
   }
 }
 
@@ -64,18 +65,20 @@ function trainFromCentre(centre: usize, first: usize, end: usize, rate: f32): vo
     for (; token < end && targets < mostTargets; token += 4) {
       if (token !== centre) setAnswer(answerAt(targets++), outputRow(load<u32>(token)), 1, 1);
     }
-    if (targets > 0) descend(1, addNoise(targets), rate);
+    if (targets > 0) descend(addNoise(targets), rate);
   }
 }
 
 /** The mean of the window predicts the centre word. */
 function trainCbow(centre: usize, first: usize, end: usize, rate: f32): void {
   const count = u32(end - first) / 4 - 1;
+  let parts = count;
   for (let index: u32 = 0; index < count; index++) {
-    const token = first + (index << 2);
-    store<usize>(inputs + (index << 2), inputOf(token + (usize(token >= centre) << 2)));
+    const token = first + (index << 2) + (usize(first + (index << 2) >= centre) << 2);
+    store<usize>(inputs + (index << 2), inputOf(token));
+    if (partsTable) parts += partCount(load<u32>(token)) - 1;
   }
-  descend(count, listAnswers(load<u32>(centre)), rate);
+  descendEuclidean(count, sumsContext ? 1 : f32(1) / f32(parts), listAnswers(load<u32>(centre)), rate);
 }
 
 function fetchRows(first: usize, end: usize): void {

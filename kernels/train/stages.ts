@@ -1,8 +1,8 @@
 // A word may have parts: its own row and its n-grams' rows, of which some may be frozen. While such a word is in the
-// window, a stage holds the mean of its parts and serves as its input row. When it leaves, what the stage has learnt
-// is added to each part. So the parts are read and written once for each token, whatever the model.
+// window, a stage holds the mean of its parts, or for CBOW their sum, and serves as its input row. When it leaves,
+// what the stage has learnt is added to each part. So the parts are read and written once for each token.
 import { averageInputs } from "./euclidean";
-import { hotCount, inputs, partsTable, rowBytes, stageMask, stages } from "./settings";
+import { cbow, hotCount, inputs, partsTable, rowBytes, stageMask, stages } from "./settings";
 import { inputRow, touch } from "./tables";
 
 const FROZEN: u32 = 1 << 31;
@@ -22,6 +22,10 @@ export function inputOf(token: usize): usize {
   return partsTable ? stageOf(token) : inputRow(load<u32>(token));
 }
 
+export function partCount(word: u32): u32 {
+  return u32(listOf(word + 1) - listOf(word)) >> 2;
+}
+
 export function touchParts(word: u32): void {
   for (let part = listOf(word), end = listOf(word + 1); part < end; part += 4) {
     const row = load<u32>(part) & ~FROZEN;
@@ -34,7 +38,7 @@ export function enterStage(token: usize): void {
   let count: u32 = 0;
   for (let part = listOf(word), end = listOf(word + 1); part < end; part += 4)
     store<usize>(inputs + (count++ << 2), inputRow(load<u32>(part) & ~FROZEN));
-  const mean = averageInputs(count, f32(1) / f32(count));
+  const mean = averageInputs(count, cbow ? 1 : f32(1) / f32(count));
   const stage = stageOf(token);
   for (let at: usize = 0, end = rowBytes; at < end; at += 16) {
     v128.store(stage + at, v128.load(mean + at));

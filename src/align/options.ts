@@ -1,3 +1,4 @@
+import type { LoadOptions } from "../formats/options.js";
 import {
   choice,
   encodingOption,
@@ -51,6 +52,12 @@ export const compareOptions = {
   threads: threadsOption,
 };
 
+export const mergeOptions = {
+  iterations: integer("passes over the inputs, each of which aligns every one again", 2, 1, 100),
+  threads: threadsOption,
+};
+
+export type MergeOptions = Given<typeof mergeOptions> & LoadOptions;
 export type MapSettings = Settings<typeof mapOptions> & Hooks;
 
 export interface ExpandOptions extends Given<typeof expandOptions>, Hooks {

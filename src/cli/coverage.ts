@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Command } from "commander";
 import type { Amount, Coverage } from "../evaluate/coverage.js";
 import { type CoverageOptions, coverageOptions } from "../evaluate/options.js";
@@ -38,17 +39,29 @@ function describe(found: Coverage, paths: readonly string[]): string {
   ].join("\n\n");
 }
 
-async function run(paths: string[], flags: CoverageOptions & CommonFlags & { vectors: string[] }): Promise<void> {
+async function run(
+  paths: string[],
+  flags: CoverageOptions & CommonFlags & { vectors: string[]; plot?: string },
+): Promise<void> {
   const options = libraryOptions(coverageOptions, flags);
   const { loadAll } = await import("./input.js");
   const { coverage } = await import("../evaluate/coverage.js");
+  const draw = flags.plot && (await (await import("./output.js")).preparePicture(flags.plot, paths, flags));
   const embeddings = await loadAll(flags.vectors, flags, true);
   const found = await coverage({ paths }, embeddings, options);
+  if (draw)
+    await draw(
+      (await import("../view/charts.js")).plotCoverage(
+        found,
+        flags.vectors.map((path) => basename(path)),
+      ),
+    );
   printResult({ vectors: flags.vectors, ...found }, flags, () => describe(found, flags.vectors));
 }
 
 export function addCoverage(program: Command): void {
   defineCommand(program, "coverage <corpus...>", "say how much of a corpus some embeddings know", coverageOptions)
     .requiredOption("--vectors <file>", "an embedding; may be given again", collect)
+    .option("--plot <file>", "also draw the overlap, as SVG")
     .action(run);
 }

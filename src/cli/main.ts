@@ -6,15 +6,19 @@ import { addAnalogy } from "./analogy.js";
 import { addClasses } from "./classes.js";
 import { addCompare } from "./compare.js";
 import { addConvert } from "./convert.js";
+import { addCount } from "./count.js";
 import { addCoverage } from "./coverage.js";
 import { addEvaluate } from "./evaluate.js";
 import { reportFailure } from "./exit.js";
 import { addExpand } from "./expand.js";
+import { addExplore } from "./explore.js";
 import { addHierarchy } from "./hierarchy.js";
 import { addInfo } from "./info.js";
 import { addMeasures } from "./measures.js";
+import { addMerge } from "./merge.js";
 import { addNeighbors } from "./neighbors.js";
 import { addPhrases } from "./phrases.js";
+import { addSpark } from "./spark.js";
 import { addTokenize } from "./tokenize.js";
 import { addTrain } from "./train.js";
 
@@ -34,8 +38,11 @@ for (const add of [
   addExpand,
   addAlign,
   addCompare,
+  addMerge,
+  addSpark,
   addCoverage,
   addTokenize,
+  addCount,
   addPhrases,
   addNeighbors,
   addAnalogy,
@@ -44,6 +51,7 @@ for (const add of [
   addEvaluate,
   addConvert,
   addInfo,
+  addExplore,
 ])
   add(program);
 

@@ -1,9 +1,11 @@
 import { stat } from "node:fs/promises";
 import { resolve, sep } from "node:path";
+import { pipeline } from "node:stream/promises";
 import type { Embedding } from "../embedding/embedding.js";
 import { OptionError } from "../errors.js";
 import { checkOutput, save } from "../files/save.js";
 import { checkWritable, writeWhole } from "../files/write-whole.js";
+import { writeNative } from "../formats/native.js";
 import { type SaveOptions, saveOptions } from "../formats/options.js";
 import { pickOptions } from "../options.js";
 import { counted } from "../wording.js";
@@ -35,8 +37,27 @@ export async function prepareFile(path: string, sources: readonly unknown[]) {
   return (bytes: Uint8Array) => cleanlyInterruptible((signal) => writeWhole([[path, [bytes]]], signal));
 }
 
+export async function preparePicture(path: string, sources: readonly unknown[], flags: CommonFlags) {
+  if (!/^-$|\.svg$/i.test(path)) throw new OptionError(`Pictures are SVG, so end ${path} in .svg.`);
+  const write = await prepareFile(path, sources);
+  return async (svg: string) => {
+    await write(Buffer.from(svg));
+    noticePrinter(flags)(`Wrote ${path}.`);
+  };
+}
+
 export function wroteLine(paths: readonly string[], words: number, dim: number): string {
   return `Wrote ${paths.join(" and ")}: ${counted(words, "word")}, ${counted(dim, "dimension")}.`;
+}
+
+/** The native format on standard output, for a pipe between machines. */
+export function prepareStream({ format = "safetensors", precision = "float32", json }: SaveOptions & CommonFlags) {
+  if (process.stdout.isTTY || json || format !== "safetensors")
+    throw new OptionError(
+      "With -o -, standard output takes the native format and nothing else. Redirect it, and leave out --format and --json.",
+    );
+  const write = (embedding: Embedding) => pipeline(writeNative(embedding, precision), process.stdout, { end: false });
+  return Object.assign(write, { format });
 }
 
 /** Checks an output of vectors, and returns the function that writes it. */

@@ -2,7 +2,7 @@ import { rm } from "node:fs/promises";
 import { totalmem } from "node:os";
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { OptionError } from "../errors.js";
+import { EmptyCorpusError, OptionError } from "../errors.js";
 import { type SaveOptions, saveOptions } from "../formats/options.js";
 import { pickOptions, resolveOptions } from "../options.js";
 import { type EpochReport, type TrainOptions, type TrainProgress, trainOptions } from "../train/options.js";
@@ -11,7 +11,7 @@ import { type CommonFlags, defineCommand, OUTPUT_FLAG } from "./command.js";
 import { cleanlyInterruptible } from "./exit.js";
 import { printJson } from "./print.js";
 
-type Flags = TrainOptions & SaveOptions & CommonFlags & { output: string };
+type Flags = TrainOptions & SaveOptions & CommonFlags & { output: string; plot?: string; allowEmpty?: boolean };
 
 /** A fastText model has a row for every bucket, used or not, and is loaded whole. */
 function checkModelSize(options: TrainOptions): void {
@@ -24,15 +24,16 @@ function checkModelSize(options: TrainOptions): void {
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {
-  const { checkTarget, prepareOutput } = await import("./output.js");
+  const { checkTarget, prepareOutput, preparePicture, prepareStream } = await import("./output.js");
   const { Progress, timeLeft } = await import("./progress.js");
   const { trainKeepingCheckpoint } = await import("../train/train.js");
-  const { output, from, checkpoint = `${output}.checkpoint` } = flags;
+  const { output, from, checkpoint = output === "-" ? undefined : `${output}.checkpoint` } = flags;
   const options = { ...pickOptions(trainOptions, flags), checkpoint };
   const sources = [...paths, from, flags.phrases, flags.vocabulary];
-  const write = await prepareOutput(output, flags, sources);
-  await checkTarget(checkpoint, sources);
-  if (resolve(checkpoint) === resolve(output))
+  const write = output === "-" ? prepareStream(flags) : await prepareOutput(output, flags, sources);
+  const draw = flags.plot && (await preparePicture(flags.plot, sources, flags));
+  if (checkpoint) await checkTarget(checkpoint, sources);
+  if (checkpoint && resolve(checkpoint) === resolve(output))
     throw new OptionError("--checkpoint needs a name that differs from the output's.");
   const isModel =
     write.format === "fasttext" || (flags.subwords && write.format === "word2vec-binary" && !flags.format);
@@ -56,9 +57,11 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const hooks = { onProgress, onEpoch, onNotice: (message: string) => progress.line(message) };
   const embedding = await cleanlyInterruptible((signal) =>
     trainKeepingCheckpoint({ paths }, { ...options, ...hooks, from, signal }).finally(() => progress.stop()),
-  );
+  ).catch((error) => (flags.allowEmpty && error instanceof EmptyCorpusError ? undefined : Promise.reject(error)));
+  if (!embedding) return progress.line("There was nothing to train on, so nothing is written.");
   await write(embedding);
-  await rm(checkpoint, { force: true });
+  if (checkpoint) await rm(checkpoint, { force: true });
+  if (draw) await draw((await import("../view/charts.js")).plotLoss(epochs));
   if (flags.json) printJson({ output, words: embedding.size, dim: embedding.dim, epochs });
 }
 
@@ -66,6 +69,8 @@ export function addTrain(program: Command): void {
   const summary = "train word vectors on files or folders of text; - is standard input";
   defineCommand(program, "train <corpus...>", summary, { ...trainOptions, ...saveOptions })
     .option("--from <vectors>", "go on from this model, or start from these pre-trained vectors")
+    .option("--plot <file>", "also draw the loss curve, as SVG")
+    .option("--allow-empty", "for a shard: with nothing to train on, write nothing and succeed")
     .requiredOption(...OUTPUT_FLAG)
     .action(run);
 }

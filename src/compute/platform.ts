@@ -1,5 +1,8 @@
-// What the query code needs from Node. The browser build has platform.browser.ts in its place.
+// What the query code needs from Node. The browser build has src/browser/platform.ts in its place.
 import { readFileSync } from "node:fs";
+
+export { isUtf8 } from "node:buffer";
+export { resolve as absolutePath } from "node:path";
 
 export function readKernel(file: string): Uint8Array<ArrayBuffer> {
   return readFileSync(new URL(`../kernels/${file}.wasm`, import.meta.url));
@@ -20,4 +23,12 @@ export function sharedBuffer(bytes: number): ArrayBufferLike {
   const buffer = new SharedArrayBuffer(bytes);
   weighDown(buffer);
   return buffer;
+}
+
+/** Between arrays of one size. `fill` is a plain memcpy; `set` and `copy` move shared memory a word or a byte at a time. */
+export function copyBytes(source: ArrayBufferView, target: ArrayBufferView): void {
+  if (source.byteLength > 0)
+    Buffer.from(target.buffer, target.byteOffset, target.byteLength).fill(
+      new Uint8Array(source.buffer, source.byteOffset, source.byteLength),
+    );
 }

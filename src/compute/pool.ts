@@ -1,8 +1,6 @@
-import { availableParallelism } from "node:os";
-import { setImmediate } from "node:timers/promises";
-import { MessageChannel, Worker } from "node:worker_threads";
-import { type Endpoint, type Remote, wrap } from "comlink";
+import { type Remote, wrap } from "comlink";
 import { InputError } from "../errors.js";
+import { availableParallelism, nextTurn, startThread, type Thread } from "./threads.js";
 import type { RunTask } from "./worker.js";
 
 /** A function that any thread can run: `module` is the URL of the module that exports it as `name`. */
@@ -24,7 +22,7 @@ export interface Runner {
 
 /** Lets timers, signals and I/O have their turn during long work on the calling thread. */
 export async function pause(signal?: AbortSignal): Promise<void> {
-  await setImmediate();
+  await nextTurn();
   signal?.throwIfAborted();
 }
 
@@ -36,7 +34,7 @@ export class Pool implements Runner {
   readonly size: number;
   /** Runs on the calling thread, for work that is over before a worker could start. */
   readonly inline: Runner;
-  readonly #workers: Worker[] = [];
+  readonly #workers: Thread[] = [];
   readonly #idle: Remote<RunTask>[] = [];
   readonly #running = new Set<(reason: unknown) => void>();
   readonly #closing = new AbortController();
@@ -103,14 +101,9 @@ export class Pool implements Runner {
   }
 
   #start(): Remote<RunTask> {
-    const { port1, port2 } = new MessageChannel();
-    // The parent's flags are not passed on: some, such as --input-type, stop a worker from starting.
-    const options = { execArgv: [], workerData: port2, transferList: [port2] };
-    const worker = new Worker(new URL("./worker.js", import.meta.url), options);
-    const died = (cause: string) => this.#fail(new Error(`A worker thread died: ${cause}.`));
-    worker.on("error", (error) => died(error.message)).on("exit", (code) => died(`it ended with status ${code}`));
-    this.#workers.push(worker);
-    return wrap<RunTask>(port1 as unknown as Endpoint);
+    const thread = startThread((cause) => this.#fail(new Error(`A worker thread died: ${cause}.`)));
+    this.#workers.push(thread);
+    return wrap<RunTask>(thread.endpoint);
   }
 
   #fail(reason: unknown): void {

@@ -1,5 +1,6 @@
 import { growTo, instantiate } from "./kernels.js";
 import { layOut } from "./layout.js";
+import { copyBytes } from "./platform.js";
 
 export interface AlgebraKernel {
   memory: WebAssembly.Memory;
@@ -17,11 +18,6 @@ export interface AlgebraKernel {
 
 export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer {
   return Buffer.from(buffer, byteOffset, byteLength);
-}
-
-/** Between arrays of one size. `fill` is a plain memcpy; `set` and `copy` move shared memory a word or a byte at a time. */
-export function copyBytes(source: ArrayBufferView, target: ArrayBufferView): void {
-  if (source.byteLength > 0) bytesOf(target).fill(bytesOf(source));
 }
 
 /** A kernel with a memory of its own, into which tiles are copied. */

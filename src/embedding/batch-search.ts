@@ -1,19 +1,17 @@
 // Many queries, shared among threads.
 import { type Ranking, rankByCosine } from "../compute/nearest.js";
 import { defineTask, forEachRange, type Pool } from "../compute/pool.js";
-import { GEOMETRIES } from "./geometry.js";
+import { answerQueries } from "./answer-task.js";
 import { RowMatrix, type SentMatrix } from "./matrix.js";
 import type { Space } from "./options.js";
 import type { Query } from "./search.js";
 import type { Scored } from "./shortlist.js";
 
+export { answerQueries };
+
 /** As many as stay in the second-level cache in int16, and whose results take little memory. */
 function queriesPerJob(dim: number, top: number): number {
   return Math.max(8, Math.min(Math.floor(160_000 / dim), Math.floor(2 ** 20 / top), 4096));
-}
-
-export function answerQueries(job: { space: Space; matrix: SentMatrix; queries: Query[]; top: number }): Scored[][] {
-  return GEOMETRIES[job.space].nearest(RowMatrix.received(job.matrix), job.queries, job.top);
 }
 
 export function rankQueries(job: { matrix: SentMatrix; queries: SentMatrix; top: number; penalties?: Float32Array }) {

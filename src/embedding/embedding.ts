@@ -105,13 +105,13 @@ export class Embedding {
 
   /** How often the word stood in the training corpus, where that is known. */
   count(word: string): number | undefined {
-    const row = this.#rowOf(word);
+    const row = this.rowOf(word);
     return this.vocabulary.counts?.[row] || undefined;
   }
 
   /** For a word that `expand` added, its donor and the confidence in its vector, from 0 to 1. */
   origin(word: string): { donor: string; confidence: number } | undefined {
-    const row = this.#rowOf(word);
+    const row = this.rowOf(word);
     const { origins } = this.traits;
     if (!origins?.donors[row]) return undefined;
     return { donor: origins.names[origins.donors[row] - 1], confidence: origins.confidences[row] };
@@ -119,7 +119,7 @@ export class Embedding {
 
   /** The word's output vector, if training kept those. */
   outputVector(word: string): Vector | undefined {
-    return this.traits.outputs?.row(this.#rowOf(word)).slice();
+    return this.traits.outputs?.row(this.rowOf(word)).slice();
   }
 
   /** The cosine of two words, or minus their hyperbolic distance. */
@@ -225,12 +225,13 @@ export class Embedding {
     return this.traits.subwords?.guess(this.respell(word));
   }
 
-  #find(word: string): number | undefined {
-    return this.vocabulary.find(word) ?? this.vocabulary.find(this.respell(word));
+  /** @internal Throws `UnknownWordError` if the word has no row. */
+  rowOf(word: string): number {
+    return this.#find(word) ?? this.vocabulary.require(word);
   }
 
-  #rowOf(word: string): number {
-    return this.#find(word) ?? this.vocabulary.require(word);
+  #find(word: string): number | undefined {
+    return this.vocabulary.find(word) ?? this.vocabulary.find(this.respell(word));
   }
 
   #point(word: string): Vector {

@@ -1,6 +1,5 @@
-import { sharedBuffer } from "../compute/platform.js";
+import { copyBytes, sharedBuffer } from "../compute/platform.js";
 import { firstNonFinite } from "../compute/products.js";
-import { copyBytes } from "../compute/scratch.js";
 import type { Vector, VectorType } from "../compute/vector.js";
 
 const BLOCK_VALUES = 2 ** 26;

@@ -1,4 +1,4 @@
-import { isUtf8 } from "node:buffer";
+import { isUtf8 } from "../compute/platform.js";
 import { InputError } from "../errors.js";
 import { counted, quoted } from "../wording.js";
 import type { ByteReader } from "./byte-reader.js";

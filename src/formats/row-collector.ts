@@ -1,5 +1,5 @@
+import { copyBytes } from "../compute/platform.js";
 import { firstNonFinite } from "../compute/products.js";
-import { copyBytes } from "../compute/scratch.js";
 import type { Vector, VectorType } from "../compute/vector.js";
 import { GEOMETRIES, vectorFault } from "../embedding/geometry.js";
 import { MAX_DIM, RowMatrixBuilder, type RowStore } from "../embedding/matrix.js";

@@ -69,8 +69,11 @@ export function forEachRow(text: string, path: string, columns: number, visit: (
 
 /** Reads a small table whose rows have `columns` cells or more. Columns that are empty throughout are left out. */
 export async function readTable(path: string, columns: number, options: TextFileOptions): Promise<TableRow[]> {
+  return tableRows(await readWholeText(path, options), path, columns);
+}
+
+export function tableRows(text: string, path: string, columns: number): TableRow[] {
   const rows: TableRow[] = [];
-  const text = await readWholeText(path, options);
   // In a list of words, a quotation mark that opens no cell is a word, or part of one.
   const quoteStrays = (line: string) =>
     /^"([^"]|"")*"([\t,;|]|$)/.test(line) ? line : `"${line.replaceAll('"', '""')}"`;

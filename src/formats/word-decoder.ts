@@ -1,4 +1,4 @@
-import { isUtf8 } from "node:buffer";
+import { isUtf8 } from "../compute/platform.js";
 import { counted } from "../wording.js";
 
 /** Turns a file's words into text. Bad bytes cost no vector: a word that has them is kept, and counted. */

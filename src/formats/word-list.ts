@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { InputError } from "../errors.js";
 import { quoted } from "../wording.js";
 import { STANDARD_INPUT, sourceName } from "./source.js";
-import { lineError, readTable } from "./table.js";
+import { lineError, readTable, readWholeText, tableRows } from "./table.js";
 import type { TextFileOptions } from "./text-file.js";
 
 const LIST_HEADING = /^(words?|terms?|tokens?|単語)$/i;
@@ -12,7 +12,12 @@ const PAIR_HEADING =
 
 /** The first column. Below a header, the column that it heads "word". */
 async function readWordList(path: string, options: TextFileOptions): Promise<string[]> {
-  const rows = await readTable(path, 1, options);
+  const text = await readWholeText(path, options);
+  // In a list that `count` printed, # and quotation marks are words like any other.
+  const lines = text.split("\n").filter(Boolean);
+  if (lines.length > 0 && lines.every((line) => /^[^\t]+\t\d+$/.test(line)))
+    return lines.map((line) => line.split("\t")[0]);
+  const rows = tableRows(text, path, 1);
   const header = rows.slice(0, 3).findIndex(({ cells }) => cells.some((cell) => LIST_HEADING.test(cell)));
   // Over a single column, the heading may be one of the words, and costs nothing if it is not.
   const isTable = header >= 0 && rows[header].cells.length > 1;

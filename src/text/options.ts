@@ -35,6 +35,13 @@ const readingOptions = { ...textOptions, ...sourceOptions, threads: threadsOptio
 /** For everything that reads a corpus. */
 export const corpusOptions = { ...readingOptions, phrases: phrasesOption };
 
+export const countOptions = {
+  combine: flag("the input is lists of words and counts, to be added up"),
+  minCount: integer("leave out words that are rarer than this", 1, 0, 2 ** 32),
+  maxVocab: integer("keep only this many words, the most frequent", undefined, 1, 2 ** 32),
+  ...corpusOptions,
+};
+
 export const DEFAULT_THRESHOLDS = { word2phrase: 10, npmi: 0.5 };
 
 export const phraseOptions = {
@@ -59,6 +66,7 @@ export const tokenizeOptions = {
 export type SourceSettings = Settings<typeof sourceOptions> & { labelField?: string } & Hooks;
 export type CorpusSettings = Settings<typeof corpusOptions> & Hooks;
 export type DocumentOptions = Given<typeof documentOptions> & Hooks;
+export type CountOptions = Given<typeof countOptions> & Hooks;
 export type PhraseSettings = Settings<typeof phraseOptions> & Hooks;
 export type PhraseOptions = Given<typeof phraseOptions> & Hooks;
 export type TokenizeOptions = Given<typeof tokenizeOptions> & Hooks;

@@ -40,6 +40,7 @@ export class PairCounts {
     const old = this.#slots;
     this.#slots = new Uint32Array(length);
     this.size = 0;
-    this.forEach((first, between, last, count) => count > floor && this.add(first, between, last, count), old);
+    this.forEach((first, between, last, count) => {
+ if (count > floor) this.add(first, between, last, count); }, old);
   }
 }

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { absolutePath } from "../compute/platform.js";
 import { OptionError } from "../errors.js";
 import { flagName } from "../options.js";
 import { normalizeText } from "./normalize.js";
@@ -48,8 +48,8 @@ export function settleText(choices: TextChoices, sample: string): TextSettings {
   const tokenizer =
     asked === "auto" ? guessTokenizer(normalizeText(sample, { normalize: true, lowercase: false })) : asked;
   const paths = {
-    mecabDictionary: mecabDictionary && resolve(mecabDictionary),
-    userDictionary: userDictionary && resolve(userDictionary),
+    mecabDictionary: mecabDictionary && absolutePath(mecabDictionary),
+    userDictionary: userDictionary && absolutePath(userDictionary),
   };
   return { tokenizer, lemma, pos, lowercase, normalize, ...paths };
 }

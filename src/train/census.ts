@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import type { Pool } from "../compute/pool.js";
 import type { Embedding } from "../embedding/embedding.js";
-import { InputError } from "../errors.js";
+import { EmptyCorpusError } from "../errors.js";
 import type { OpenCorpus } from "../text/chunks.js";
 import { type Census, countCorpus, takeCensus } from "../text/encode.js";
 import type { Spool } from "../text/spool.js";
@@ -41,10 +41,10 @@ export async function countWords(jobs: OpenCorpus["jobs"], run: Run): Promise<Ce
   );
   const kept = census.ids.length;
   const rule = listed ? "--vocabulary" : `--min-count ${minCount}`;
-  if (census.tokens === 0) throw new InputError(`There is nothing to train on: ${name} has no words.`);
+  if (census.tokens === 0) throw new EmptyCorpusError(`There is nothing to train on: ${name} has no words.`);
   if (kept < 2) {
     const best = kept === 0 ? `: the most frequent occurs ${counted(census.highestCount, "time")}` : "";
-    throw new InputError(
+    throw new EmptyCorpusError(
       `${kept === 0 ? "No" : "Only one"} word of ${name} reaches ${rule}${best}. Lower --min-count, or give more text.`,
     );
   }

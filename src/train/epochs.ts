@@ -76,13 +76,13 @@ export async function runEpochs(course: Course): Promise<void> {
   const [earlier, elapsed] = [place.seconds, stopwatch()];
   let due = saveCheckpoint ? (settings.checkpointEvery ?? DEFAULT_CHECKPOINT_SECONDS) : Infinity;
   const shouldPause = () => elapsed() >= due || Boolean(hooks.signal?.aborted);
-  let isStopped = false;
-  while (place.epoch < settings.epochs && !isStopped) {
+  const stopping = new AbortController();
+  while (place.epoch < settings.epochs && !stopping.signal.aborted) {
     await runJobs(course, () => earlier + elapsed(), shouldPause);
     if (place.job === schedule.jobsPerEpoch) {
       const report = { epoch: place.epoch + 1, loss: place.loss / (place.predictions || 1) };
       Object.assign(place, { epoch: report.epoch, job: 0, loss: 0, predictions: 0 });
-      await hooks.onEpoch?.(report, { snapshot, stop: () => void (isStopped = true) });
+      await hooks.onEpoch?.(report, { snapshot, stop: () => stopping.abort() });
     }
     if (!shouldPause()) continue;
     const saving = stopwatch();

@@ -2,7 +2,7 @@ import { rm } from "node:fs/promises";
 import { crc32 } from "node:zlib";
 import { Pool } from "../compute/pool.js";
 import { Embedding } from "../embedding/embedding.js";
-import { InputError } from "../errors.js";
+import { EmptyCorpusError } from "../errors.js";
 import { openCorpus } from "../text/chunks.js";
 import { type Corpus, corpusName } from "../text/corpus.js";
 import { Spool } from "../text/spool.js";
@@ -59,7 +59,7 @@ async function learn(
     const { matrix, traits } = harvest(trainer, rows, census, settings, isLast);
     if (!matrix.isFinite()) throw divergence(settings);
     const trained = new Embedding(census.vocabulary, matrix, { ...traits, textSettings: text, phrases });
-    return start ? joinWithStart(start, trained, settings.freeze) : trained;
+    return start && !run.listed ? joinWithStart(start, trained, settings.freeze) : trained;
   };
   const saveCheckpoint =
     checkpoint &&
@@ -78,7 +78,7 @@ async function learn(
     snapshot: () => result(false),
   });
   if (!place.hasLearnt) {
-    throw new InputError(
+    throw new EmptyCorpusError(
       `No line of ${name} had two words left to learn from. Put a sentence on each line, or keep more words with --min-count 1 and --sample 0.`,
     );
   }

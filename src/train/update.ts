@@ -38,7 +38,7 @@ export async function openStart(options: TrainOptions): Promise<{ start?: Embedd
       : ", so the old words will move more than they otherwise would. --freeze holds them still.";
     onNotice?.(`${cause}. The outputs start from zero and are learnt from this corpus${effect}`);
   }
-  const keepOutputs = options.keepOutputs ?? (Boolean(outputs) && !isHierarchical);
+  const keepOutputs = options.keepOutputs ?? (Boolean(outputs) && !isHierarchical && !options.vocabulary);
   return { start, options: { ...options, ...corpusOptionsFor([start], options), ...fixed, keepOutputs } };
 }
 

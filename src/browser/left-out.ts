@@ -1,0 +1,12 @@
+// Stands in for the parts that would make a page load megabytes.
+import { InputError } from "../errors.js";
+
+export function loadAnalyser(): never {
+  throw new InputError("The browser build has no Japanese analyser. Give the text as an array of tokens.");
+}
+
+export const analyse = loadAnalyser;
+
+export function readParquet(): never {
+  throw new InputError("The browser build does not read Parquet. Convert the file to .safetensors.");
+}

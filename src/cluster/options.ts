@@ -1,0 +1,37 @@
+import { type Given, type Hooks, integer, list, text } from "../options.js";
+import { trainOptions } from "../train/options.js";
+
+const {
+  model,
+  dim,
+  window,
+  negative,
+  minCount,
+  maxVocab,
+  sample,
+  epochs,
+  lr,
+  minLr,
+  negativeExponent,
+  fixedWindow,
+  context,
+  seed,
+} = trainOptions;
+const { tokenizer, lemma, pos, lowercase, normalize, mecabDictionary, userDictionary } = trainOptions;
+
+export const shardTextOptions = { tokenizer, lemma, pos, lowercase, normalize, mecabDictionary, userDictionary };
+export const shardTrainOptions = { model, dim, window, negative, sample, negativeExponent, fixedWindow, context };
+
+export const sparkOptions = {
+  master: text("Spark's master, such as yarn or local[4] (default: Spark's own)", "an address"),
+  conf: list("a Spark setting, as name=value; may be given again"),
+  shards: integer("parts that are trained apart", 4, 1, 100_000),
+  rounds: integer("times to train and merge, which share the epochs (default: one for each epoch)", undefined, 1, 1000),
+  threads: integer("cores for each shard", 1, 1, 4096),
+  executorCommand: text("how executors run umekomi (default: by the same paths as here)", "a command"),
+  ...shardTrainOptions,
+  ...{ minCount, maxVocab, epochs, lr, minLr, seed },
+  ...shardTextOptions,
+};
+
+export type SparkOptions = Given<typeof sparkOptions> & Hooks;

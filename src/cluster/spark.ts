@@ -1,0 +1,75 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import type { Embedding } from "../embedding/embedding.js";
+import { InputError } from "../errors.js";
+import { load } from "../files/load.js";
+import { pickOptions, resolveOptions } from "../options.js";
+import { type SparkOptions, sparkOptions } from "./options.js";
+import { planJob } from "./plan.js";
+
+/** The job starts its own lines with this, to set them apart from Spark's log. */
+const OWN_LINE = "umekomi: ";
+const KEPT_LOG_LINES = 15;
+
+const inPackage = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+const program = (home: string | undefined, name: string) => (home ? join(home, "bin", name) : name);
+
+/**
+ * Trains on Apache Spark: shards of the corpus are trained apart and merged, round by round. `input` is any path
+ * that Spark reads as lines of text.
+ * @example const embedding = await trainOnSpark("hdfs:///corpus", { master: "yarn", shards: 50 })
+ */
+export async function trainOnSpark(input: string, options: SparkOptions = {}): Promise<Embedding> {
+  const { master, conf, shards, threads, executorCommand } = resolveOptions(sparkOptions, options);
+  const { signal, onNotice } = options;
+  planJob(options, "");
+  if (spawnSync(program(process.env.JAVA_HOME, "java"), ["-version"]).error)
+    throw new InputError(
+      "Spark needs Java, and none was found. Install Java 17 or later, and put it on PATH or set JAVA_HOME.",
+    );
+  const folder = await mkdtemp(join(tmpdir(), "umekomi-spark-"));
+  try {
+    const here = [process.execPath, inPackage("../cli/main.js")];
+    const plan = [process.execPath, inPackage("./print-plan.js"), JSON.stringify(pickOptions(sparkOptions, options))];
+    const job = { input, shards, folder, plan, driver: here, executor: executorCommand?.trim().split(/ +/) ?? here };
+    const settings = [`spark.task.cpus=${threads}`, "spark.log.level=WARN", ...conf].flatMap((setting) => [
+      "--conf",
+      setting,
+    ]);
+    const args = [
+      ...(master ? ["--master", master] : []),
+      ...settings,
+      inPackage("../../spark/job.py"),
+      JSON.stringify(job),
+    ];
+    const child = spawn(program(process.env.SPARK_HOME, "spark-submit"), args, {
+      stdio: ["ignore", "pipe", "pipe"],
+      signal,
+    });
+    const log: string[] = [];
+    for (const stream of [child.stdout, child.stderr]) {
+      createInterface({ input: stream }).on("line", (line) => {
+        if (line.startsWith(OWN_LINE)) onNotice?.(line.slice(OWN_LINE.length));
+        else if (!/^\s+at /.test(line) && log.push(line) > KEPT_LOG_LINES) log.shift();
+      });
+    }
+    const [status] = await once(child, "close").catch((error) => {
+      signal?.throwIfAborted();
+      if (error.code !== "ENOENT") throw error;
+      throw new InputError(
+        "spark-submit was not found. Install Spark, with `pip install pyspark` for instance, and put it on PATH or set SPARK_HOME.",
+      );
+    });
+    if (existsSync(join(folder, "failure"))) throw new InputError(await readFile(join(folder, "failure"), "utf8"));
+    if (status !== 0) throw new InputError(`Spark failed. The end of its log:\n${log.join("\n")}`);
+    return await load(join(folder, "merged.safetensors"), { signal });
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
