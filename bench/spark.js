@@ -7,11 +7,10 @@ import { score } from "./quality.js";
 
 const program = new Command("bench/spark.js")
   .argument("<data>", "folder with enwiki.txt and evaluation/")
-  .option("--epochs <n>", "passes over the corpus", "5")
-  .option("--rounds <n...>", "rounds to try", ["1", "5"])
+  .option("--rounds <n...>", "rounds to try", ["1", "6"])
   .option("--no-mllib", "skip MLlib")
   .parse();
-const { epochs, rounds, mllib } = program.opts();
+const { rounds, mllib } = program.opts();
 const [corpus, output] = [join(program.args[0], "enwiki.txt"), join(scratch, "vectors.bin")];
 const settings = [
   "spark.driver.host=127.0.0.1",
@@ -32,18 +31,13 @@ function busySeconds() {
 printMachine();
 const printRow = startTable("Tool", "Seconds", "CPU seconds", "Analogies", "WordSim-353", "SimLex-999");
 const runs = [
-  ["One machine", umekomi("train", corpus, "-o", output, "--epochs", epochs)],
+  ["One machine", umekomi("train", corpus, "-o", output)],
   ...rounds.map((count) => [
     `4 shards, ${count} rounds`,
-    umekomi("spark", corpus, "-o", output, "--epochs", epochs, "--rounds", count, ...cluster),
+    umekomi("spark", corpus, "-o", output, "--rounds", count, ...cluster),
   ]),
   ...(mllib
-    ? [
-        [
-          "MLlib",
-          ["spark-submit", ...cluster, join(import.meta.dirname, "peers/mllib_train.py"), corpus, output, 4, epochs],
-        ],
-      ]
+    ? [["MLlib", ["spark-submit", ...cluster, join(import.meta.dirname, "peers/mllib_train.py"), corpus, output, 4, 5]]]
     : []),
 ];
 for (const [name, command] of runs) {

@@ -18,7 +18,7 @@ export class CanvasPainter implements Painter {
     this.#context = canvas.getContext("2d") as CanvasRenderingContext2D;
     this.#context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     this.#context.clearRect(0, 0, this.width, this.height);
-    Object.assign(this.#context, { font: `${FONT_SIZE}px ${FONT_FAMILY}`, textBaseline: "middle", lineJoin: "round" });
+    Object.assign(this.#context, { font: `${FONT_SIZE}px ${FONT_FAMILY}`, textBaseline: "middle" });
   }
 
   dots(centres: readonly number[], radius: number, tone: Tone): void {
@@ -40,12 +40,10 @@ export class CanvasPainter implements Painter {
   }
 
   text(text: string, x: number, y: number, tone: Tone): void {
-    Object.assign(this.#context, {
-      strokeStyle: this.#colours.background,
-      lineWidth: 3,
-      fillStyle: this.#colours[tone],
-    });
-    this.#context.strokeText(text, x, y);
+    // A plate keeps the text legible among dots.
+    this.#context.fillStyle = `${this.#colours.background}d9`;
+    this.#context.fillRect(x - 1, y - FONT_SIZE / 2 - 1, this.textWidth(text) + 2, FONT_SIZE + 2);
+    this.#context.fillStyle = this.#colours[tone];
     this.#context.fillText(text, x, y);
   }
 

@@ -46,12 +46,12 @@ try:
     files = {"VOCABULARY": run(job["driver"] + plan["combine"], on_shards(plan["count"]))}
     if not files["VOCABULARY"]:
         raise RuntimeError(f"<<No word of {job['input']} reaches --min-count.>>")
-    for number, arguments in enumerate(plan["rounds"], 1):
+    for number, commands in enumerate(plan["rounds"], 1):
         print(f"umekomi: Round {number} of {len(plan['rounds'])}.", flush=True)
-        for shard, output in enumerate(on_shards(arguments, files), 1):
+        for shard, output in enumerate(on_shards(commands["train"], files), 1):
             (folder / f"shard-{shard}").write_bytes(output)
         parts = [str(folder / f"shard-{shard + 1}") for shard in range(job["shards"])]
-        run(job["driver"] + ["merge", *parts, "--iterations=1", "--quiet", "-o", str(folder / "merged.safetensors")], [])
+        run(job["driver"] + commands["merge"] + [*parts, "-o", str(folder / "merged.safetensors")], [], files)
         files["START"] = (folder / "merged.safetensors").read_bytes()
 except Exception as error:
     # Spark wraps a task's error in its stack traces.

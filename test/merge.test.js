@@ -54,6 +54,12 @@ test("counts are added up and weigh the mean, and outputs turn with their inputs
   expect(score(embedding) / score(large)).toBeCloseTo(1, 0);
 });
 
+test("from one start, steps that differ add up and steps that agree do not", async () => {
+  const of = (a, b) => Embedding.from(Object.entries({ a, b }));
+  const { embedding } = await merge([of([2, 1], [3, 1]), of([1, 2], [3, 1])], { from: of([1, 1], [1, 1]) });
+  expect([...embedding.vector("a"), ...embedding.vector("b")]).toEqual([2, 2, 3, 1]);
+});
+
 test("inputs in different spaces, or with too few shared words, are refused", async () => {
   await expect(merge([truth, randomEmbedding(600, 9)])).rejects.toThrow(/8 dimensions.*in 9.*align/);
   await expect(merge([truth, renamed(truth, (word, row) => (row < 5 ? word : `x${word}`))])).rejects.toThrow(

@@ -1,3 +1,4 @@
+import type { Embedding } from "../embedding/embedding.js";
 import type { LoadOptions } from "../formats/options.js";
 import {
   choice,
@@ -57,7 +58,11 @@ export const mergeOptions = {
   threads: threadsOption,
 };
 
-export type MergeOptions = Given<typeof mergeOptions> & LoadOptions;
+export type MergeOptions = Given<typeof mergeOptions> &
+  LoadOptions & {
+    /** The embedding that all inputs were trained on from, or its path. Their steps are then combined. */
+    from?: Embedding | string;
+  };
 export type MapSettings = Settings<typeof mapOptions> & Hooks;
 
 export interface ExpandOptions extends Given<typeof expandOptions>, Hooks {

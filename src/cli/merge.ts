@@ -12,14 +12,14 @@ async function run(
   flags: MergeOptions & SaveOptions & CommonFlags & { output: string },
 ): Promise<void> {
   const given = libraryOptions(options, flags);
-  const write = await (await import("./output.js")).prepareOutput(flags.output, flags, paths);
-  const { embedding, report } = await (await import("../align/merge.js")).merge(paths, given);
+  const write = await (await import("./output.js")).prepareOutput(flags.output, flags, [...paths, flags.from]);
+  const { embedding, report } = await (await import("../align/merge.js")).merge(paths, { ...given, from: flags.from });
   await write(embedding);
   const rows = report.inputs.map(({ name, words, shared, agreement }) => [
     name,
     grouped(words),
     grouped(shared),
-    agreement.toFixed(3),
+    agreement?.toFixed(3) ?? "",
   ]);
   printResult(report, flags, () => columns([["", "words", "shared", "agreement"], ...rows]));
 }
@@ -29,6 +29,7 @@ export function addMerge(program: Command): void {
     ...options,
     ...saveOptions,
   })
+    .option("--from <vectors>", "the inputs all went on from these: combine their steps in place of aligning them")
     .requiredOption(...OUTPUT_FLAG)
     .action(run);
 }

@@ -8,7 +8,7 @@ import { type SparkOptions, shardTextOptions, shardTrainOptions, sparkOptions } 
 export interface Plan {
   count: string[];
   combine: string[];
-  rounds: string[][];
+  rounds: { train: string[]; merge: string[] }[];
 }
 
 function flagsOf(table: OptionTable, settings: Record<string, unknown>): string[] {
@@ -35,7 +35,7 @@ export function planJob(options: SparkOptions, sample: string): Plan {
   const common = [...flagsOf(shardTextOptions, settleText(settings, sample)), `--threads=${threads}`, "--quiet"];
   const epochsBefore = (round: number) => Math.round((round * epochs) / rounds);
   const rateBefore = (round: number) => lr + ((minLr - lr) * epochsBefore(round)) / epochs;
-  const train = (_: unknown, round: number) => [
+  const train = (round: number) => [
     ...[
       "train",
       "-",
@@ -60,6 +60,9 @@ export function planJob(options: SparkOptions, sample: string): Plan {
   return {
     count: ["count", ...common],
     combine: ["count", "--combine", `--min-count=${minCount}`, ...(maxVocab ? [`--max-vocab=${maxVocab}`] : [])],
-    rounds: Array.from({ length: rounds }, train),
+    rounds: Array.from({ length: rounds }, (_, round) => ({
+      train: train(round),
+      merge: ["merge", "--quiet", ...(round > 0 ? ["--from", "START"] : ["--iterations=1"])],
+    })),
   };
 }

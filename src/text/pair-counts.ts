@@ -41,6 +41,7 @@ export class PairCounts {
     this.#slots = new Uint32Array(length);
     this.size = 0;
     this.forEach((first, between, last, count) => {
- if (count > floor) this.add(first, between, last, count); }, old);
+      if (count > floor) this.add(first, between, last, count);
+    }, old);
   }
 }

@@ -5,7 +5,9 @@ import { FONT_SIZE, type Painter, type Tone } from "./painter.js";
 const DOT_CELL = 3;
 /** Labels keep clear of one another on a grid of this many pixels. */
 const LABEL_CELL = 4;
-const MOST_LABEL_TRIES = 2500;
+/** Of the points in one cell of this many pixels, only the most important may get a label. */
+const CANDIDATE_CELL = 14;
+const LABEL_GAP = 7;
 const LONGEST_LABEL = 32;
 
 export interface Scene {
@@ -51,21 +53,13 @@ function boxClaimer({ width, height }: Painter) {
   const taken = new Uint8Array(columns * (Math.ceil(height / LABEL_CELL) + 1));
   return (left: number, top: number, right: number, bottom: number, margin: number): boolean => {
     if (!(left >= 0 && top >= 0 && right <= width && bottom <= height)) return false;
-    const lines = (extra: number) => {
-      const [from, to] = [Math.max(0, left - extra), Math.min(width, right + extra)].map((x) =>
-        Math.floor(x / LABEL_CELL),
-      );
-      const [first, last] = [Math.max(0, top - extra), Math.min(height, bottom + extra)].map((y) =>
-        Math.floor(y / LABEL_CELL),
-      );
-      return Array.from({ length: last - first + 1 }, (_, line) =>
-        taken.subarray((first + line) * columns + from, (first + line) * columns + to + 1),
-      );
-    };
-    if (taken[Math.floor((top + bottom) / 2 / LABEL_CELL) * columns + Math.floor((left + right) / 2 / LABEL_CELL)])
-      return false;
-    if (lines(margin).some((line) => line.includes(1))) return false;
-    for (const line of lines(0)) line.fill(1);
+    const cellOf = (pixel: number, limit: number) => Math.floor(Math.max(0, Math.min(limit, pixel)) / LABEL_CELL);
+    for (let line = cellOf(top - margin, height); line <= cellOf(bottom + margin, height); line++) {
+      for (let cell = cellOf(left - margin, width), last = cellOf(right + margin, width); cell <= last; cell++)
+        if (taken[line * columns + cell]) return false;
+    }
+    for (let line = cellOf(top, height); line <= cellOf(bottom, height); line++)
+      taken.fill(1, line * columns + cellOf(left, width), line * columns + cellOf(right, width) + 1);
     return true;
   };
 }
@@ -84,17 +78,30 @@ export function drawPoints(painter: Painter, scene: Scene, placed: Placed, isLef
   for (const row of marked.toReversed())
     painter.dots([positions[2 * row], positions[2 * row + 1]], 3.5, marks.get(row) as Tone);
 
+  // Among many dots, fewer labels leave the shape of the cloud to be seen.
+  const margin = rows.length > 5000 ? 14 : 5;
   const claim = boxClaimer(painter);
+  for (const row of marked)
+    claim(positions[2 * row] - 1, positions[2 * row + 1] - 1, positions[2 * row] + 1, positions[2 * row + 1] + 1, 0);
+  const cells = new Uint8Array(Math.ceil(painter.width / CANDIDATE_CELL) * Math.ceil(painter.height / CANDIDATE_CELL));
+  const isFirstInCell = (row: number) => {
+    const cell =
+      Math.floor(positions[2 * row + 1] / CANDIDATE_CELL) * Math.ceil(painter.width / CANDIDATE_CELL) +
+      Math.floor(positions[2 * row] / CANDIDATE_CELL);
+    const isFirst = cells[cell] === 0;
+    cells[cell] = 1;
+    return isFirst;
+  };
   const labels: Drawn["labels"] = [];
-  for (const row of new Set([...marked, ...rows.slice(0, MOST_LABEL_TRIES)])) {
+  for (const row of new Set([...marked, ...rows.filter(isFirstInCell)])) {
     const word = words[row].length > LONGEST_LABEL ? `${words[row].slice(0, LONGEST_LABEL - 1)}…` : words[row];
     const [x, y, width] = [positions[2 * row], positions[2 * row + 1], painter.textWidth(word)];
-    const sides = isLeft(x) ? [x - 6 - width, x + 6] : [x + 6, x - 6 - width];
+    const sides = isLeft(x) ? [x - LABEL_GAP - width, x + LABEL_GAP] : [x + LABEL_GAP, x - LABEL_GAP - width];
     const isMarked = marks.has(row);
     const shifts = isMarked ? [0, -1, 1, -2, 2, -3, 3] : [0];
     const spots = shifts.flatMap((shift) => sides.map((left) => [left, y + shift * (FONT_SIZE + LABEL_CELL)]));
     const spot = spots.find(([left, middle]) =>
-      claim(left, middle - FONT_SIZE / 2, left + width, middle + FONT_SIZE / 2, isMarked ? 0 : 5),
+      claim(left, middle - FONT_SIZE / 2, left + width, middle + FONT_SIZE / 2, isMarked ? 0 : margin),
     );
     if (!spot) continue;
     painter.text(word, spot[0], spot[1], marks.get(row) ?? (donors?.[row] ? "added" : "text"));

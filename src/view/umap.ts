@@ -3,9 +3,10 @@ import { UMAP } from "umap-js";
 import { Random } from "../compute/random.js";
 import { fitLayout } from "./map.js";
 
-const EPOCHS = 150;
-/** The others are placed at a weighted mean of this many laid-out words. */
-const ANCHORS = 3;
+const EPOCHS = 200;
+/** Each other word goes from its nearest toward the mean of this many, but not so far as to blur the clusters. */
+const ANCHORS = 4;
+const LONGEST_PULL = 0.15;
 
 export interface NeighborGraph {
   /** The words that UMAP itself lays out. */
@@ -16,17 +17,14 @@ export interface NeighborGraph {
   readonly cosines: ArrayLike<number>;
 }
 
-function withOthers(core: number[][], { rows, cosines, top }: NeighborGraph): Float32Array {
+function withOthers(core: number[][], { rows, top }: NeighborGraph): Float32Array {
   const layout = new Float32Array((2 * rows.length) / top);
   layout.set(core.flat());
   for (let word = core.length; 2 * word < layout.length; word++) {
-    const weights = Array.from({ length: ANCHORS }, (_, place) =>
-      Math.exp(30 * (cosines[word * top + place] - cosines[word * top])),
-    );
-    const total = weights.reduce((sum, weight) => sum + weight);
-    for (const [place, weight] of weights.entries()) {
-      for (const axis of [0, 1]) layout[2 * word + axis] += (weight / total) * core[rows[word * top + place]][axis];
-    }
+    const [own, ...others] = Array.from({ length: ANCHORS }, (_, place) => core[rows[word * top + place]]);
+    const pull = [0, 1].map((axis) => others.reduce((sum, other) => sum + (other[axis] - own[axis]) / ANCHORS, 0));
+    const share = Math.min(1, LONGEST_PULL / Math.hypot(...pull));
+    layout.set([own[0] + share * pull[0], own[1] + share * pull[1]], 2 * word);
   }
   return fitLayout(layout);
 }
