@@ -12,7 +12,7 @@ import { readVectorFile } from "../dist/formats/read.js";
 import { readBinaryRows } from "../dist/formats/word2vec-binary.js";
 import { readTextRows } from "../dist/formats/word2vec-text.js";
 import { convert, Embedding, InputError, info, load, save, train } from "../dist/index.js";
-import { collect, fixture, randomEmbedding, renamed, rowsOf, scratch, topicSentences } from "./support.js";
+import { collect, fixture, randomEmbedding, renamed, rowsOf, scratch, topicSentences, umekomi } from "./support.js";
 
 const FORMATS = ["safetensors", "word2vec-text", "word2vec-binary", "glove", "fasttext", "npy", "parquet", "projector"];
 const cases = JSON.parse(readFileSync(fixture("inputs/cases.json"))).filter(({ kind }) => kind === "vectors");
@@ -190,15 +190,18 @@ describe("decimals", () => {
     expect(toHalves(ties).every((bits, below) => bits === below + (below % 2))).toBe(true);
   });
 
-  test("reading agrees with Number", () => {
-    fc.assert(
-      fc.property(fc.stringMatching(/^[-+]?(\d{1,20}\.?\d{0,20}|\.\d{1,20})([eE][-+]?[0-3]?\d)?$/), (text) => {
-        const [{ values }] = parseLines(Buffer.from(`${text}\n`), 1, false);
-        expect(values[0]).toBe(Math.fround(Number(text)));
-      }),
-      { numRuns: 2000 },
-    );
-  });
+  test.each([/^-?\d\.\d{0,16}$/, /^[-+]?(\d{1,20}\.?\d{0,20}|\.\d{1,20})([eE][-+]?[0-3]?\d)?$/])(
+    "reading %s agrees with Number",
+    (shape) => {
+      fc.assert(
+        fc.property(fc.stringMatching(shape), (text) => {
+          const [{ values }] = parseLines(Buffer.from(`${text}\n`), 1, false);
+          expect(values[0]).toBe(Math.fround(Number(text)));
+        }),
+        { numRuns: 2000 },
+      );
+    },
+  );
 });
 
 describe("the native file", () => {
@@ -224,6 +227,16 @@ describe("the native file", () => {
       ],
       4,
     ]);
+  });
+
+  test("answers a command from the disk as it does from memory, and shows damage there too", async () => {
+    const { file } = scratch();
+    const embedding = randomEmbedding(3000, 37);
+    await save(embedding, file("whole.safetensors"));
+    const similar = (name) => umekomi(["similar", file(name), "w2999", "--json"]);
+    expect(JSON.parse(similar("whole.safetensors").stdout)[0].neighbors).toEqual(embedding.similar("w2999"));
+    file("broken", readFileSync(file("whole.safetensors")).fill(0xff, 200_000, 200_004));
+    expect(similar("broken").stderr).toMatch(/damaged: row .* NaN/);
   });
 
   test("of a later version is refused", async () => {

@@ -1,5 +1,5 @@
 // Reads ordinary lines of decimal numbers as float32. The caller deals with every other line.
-import { HIGHEST_POWER, powerOfTen, shift } from "./powers";
+import { HIGHEST_POWER, shift } from "./powers";
 
 const SPACE: u32 = 32;
 const TAB: u32 = 9;
@@ -18,19 +18,31 @@ function byteAt(at: usize): u32 {
   return load<u8>(at);
 }
 
-/** The number that the first `count` of 8 digits spell, without a branch for each (Lemire 2021). */
-function valueOfDigits(at: usize, count: i32): f64 {
-  const gap = u64(8 - count) << 2;
-  let digits = ((load<u64>(at) & 0x0f0f0f0f0f0f0f0f) << gap) << gap;
-  digits = ((digits * 2561) >> 8) & 0x00ff00ff00ff00ff;
-  digits = ((digits * 6553601) >> 16) & 0x0000ffff0000ffff;
-  return f64(i32((digits * 42949672960001) >> 32));
+/** A bit for each of 16 bytes that is no digit, and a 17th. */
+function nonDigits(bytes: v128): i32 {
+  return i8x16.bitmask(i8x16.gt_s(i8x16.add(bytes, i8x16.splat(80)), i8x16.splat(-119))) | 0x10000;
 }
 
-/** How many of the next 16 bytes are digits, before any other byte. */
-function digitRun(at: usize): i32 {
-  const others = i8x16.gt_s(i8x16.add(v128.load(at), i8x16.splat(80)), i8x16.splat(-119));
-  return ctz(i8x16.bitmask(others) | 0x10000);
+/** Sixteen bytes of ones, and then sixteen of zeros. */
+const MASKS = memory.data<i64>([-1, -1, 0, 0]);
+
+/** Nearly all numbers of a vector file are a digit, a point and up to 13 digits. Returns where such a one ends, or 0. */
+function readUsualNumber(start: usize, out: usize): usize {
+  const isNegative = u32(byteAt(start) === MINUS);
+  const first = start + isNegative;
+  const bytes = v128.load(first);
+  const others = nonDigits(bytes);
+  const length = ctz(others & ~3);
+  if ((others & 3) !== 2 || length > 15 || byteAt(first + 1) !== POINT || byteAt(first + length) > SPACE) return 0;
+  const kept = v128.and(i8x16.sub(bytes, i8x16.splat(i8(ZERO))), v128.load(usize(16 - length), MASKS));
+  // A zero, and then the digits without the point.
+  const digits = i8x16.swizzle(kept, i8x16(-1, 0, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+  const twos = i16x8.shr_u(i16x8.mul(digits, i16x8.splat(2561)), 8);
+  const fours = i32x4.dot_i16x8_s(twos, i32x4.splat(0x10000 + 100));
+  const eights = i32x4.dot_i16x8_s(i16x8.narrow_i32x4_s(fours, fours), i32x4.splat(0x10000 + 10000));
+  const whole = i64(i32x4.extract_lane(eights, 0)) * 100000000 + i64(i32x4.extract_lane(eights, 1));
+  store<u32>(out, reinterpret<u32>(f32(f64(whole) / 1e14)) | (isNegative << 31));
+  return first + length;
 }
 
 /** Returns where the number ends, or 0 if there is none. */
@@ -43,16 +55,7 @@ function readNumber(start: usize, out: usize): usize {
   for (; byteAt(at) - ZERO < 10; at++) digits = digits * 10 + f64(i32(byteAt(at) - ZERO));
   let digitCount = i32(at - first);
   if (byteAt(at) === POINT) {
-    at++;
-    let run: i32;
-    do {
-      run = inline.always(digitRun(at));
-      const head = min(run, 8);
-      digits = digits * powerOfTen(head) + inline.always(valueOfDigits(at, head));
-      digits = digits * powerOfTen(run - head) + inline.always(valueOfDigits(at + 8, run - head));
-      at += run;
-      exponent -= run;
-    } while (run === 16);
+    for (at++; byteAt(at) - ZERO < 10; at++, exponent--) digits = digits * 10 + f64(i32(byteAt(at) - ZERO));
     digitCount -= exponent;
   }
   if ((byteAt(at) | 32) === 101) {
@@ -76,7 +79,8 @@ function isSeparator(byte: u32): bool {
 /** Reads the numbers that follow the separator at `at`. Returns where the next line starts, or 0. */
 function readRow(at: usize, dim: u32, row: usize): usize {
   for (let out = row, end = row + dim * 4; ; ) {
-    at = inline.always(readNumber(at + 1, out));
+    const usualEnd = inline.always(readUsualNumber(at + 1, out));
+    at = usualEnd ? usualEnd : readNumber(at + 1, out);
     if (!at) return 0;
     out += 4;
     if (out === end) break;

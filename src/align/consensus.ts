@@ -1,4 +1,4 @@
-import { addScaled, type Vector } from "../compute/vector.js";
+import type { Vector } from "../compute/vector.js";
 import { RowMatrix, RowMatrixBuilder } from "../embedding/matrix.js";
 import { WordIndex } from "../embedding/word-index.js";
 
@@ -39,8 +39,8 @@ export class Consensus {
     const total = this.members[row] > 0 ? this.weights[row] + weight : 0;
     for (const [table, vector] of vectors.entries()) {
       const mean = this.tables[table].row(row);
-      addScaled(mean, mean, total > 0 ? -weight / total : -1);
-      if (total > 0) addScaled(mean, vector, weight / total);
+      if (total === 0) mean.fill(0);
+      else for (let i = 0, share = weight / total; i < mean.length; i++) mean[i] += share * (vector[i] - mean[i]);
     }
     this.weights[row] = total;
   }

@@ -6,9 +6,9 @@ import { neighborLines, printResult } from "./print.js";
 
 async function run(path: string, parts: string[], flags: AnalogyOptions & LoadOptions & CommonFlags): Promise<void> {
   const options = libraryOptions(analogyOptions, flags);
-  const { loadVectors } = await import("./input.js");
+  const { openVectors } = await import("./input.js");
   const expression = parts.join(" ");
-  const neighbors = (await loadVectors(path, flags)).analogy(expression, options);
+  const neighbors = (await openVectors(path, flags)).analogy(expression, options);
   printResult({ expression, neighbors }, flags, () => neighborLines(neighbors));
 }
 

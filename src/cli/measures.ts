@@ -73,7 +73,7 @@ export function addMeasures(program: Command): void {
     const command = defineCommand(program, usage, summary, loadOptions).action(async () => {
       const [path, ...words] = command.args;
       const flags = command.opts<LoadOptions & CommonFlags>();
-      const answer = measure(await (await import("./input.js")).loadVectors(path, flags), words);
+      const answer = measure(await (await import("./input.js")).openVectors(path, flags), words);
       printResult({ words, [field]: answer }, flags, () => describe(answer, field));
     });
   }

@@ -16,6 +16,9 @@ const LISTS = {
   descendants: "list the likely descendants in a hyperbolic embedding",
 };
 
+/** Up to two queries are answered sooner from the file itself than by loading it. */
+const isFew = (words: string[], { vector }: Flags) => [1, 2].includes(words.length + Number(vector !== undefined));
+
 /** The lines of standard input, in the batches in which they arrive. */
 async function* typedWords({ encoding = "utf-8" }: Flags): AsyncGenerator<string[]> {
   if (process.stdin.isTTY) console.error("Type one word a line. Ctrl-D ends.");
@@ -59,7 +62,7 @@ async function* answers(list: List, embedding: Embedding, words: string[], flags
     const asked = batch
       .map((typed) => (typed === typed.trim() || embedding.vocabulary.find(typed) !== undefined ? typed : typed.trim()))
       .filter((word) => (word !== "" || words.length > 0) && isAnswerable(embedding, word));
-    const isBatch = list === "similar" && asked.length > 1;
+    const isBatch = list === "similar" && !isFew(words, flags);
     const found = isBatch
       ? await embedding.similarBatch(asked, { top, threads })
       : asked.map((word) => embedding[list](word, { top }));
@@ -71,7 +74,10 @@ async function run(list: List, path: string, words: string[], flags: Flags): Pro
   libraryOptions(batchOptions, flags);
   if (path === "-" && words.length === 0 && flags.vector === undefined)
     throw new OptionError("Standard input cannot hold both the vectors and the queries. Name the words.");
-  const embedding = await (await import("./input.js")).loadVectors(path, flags);
+  const embedding = await (await import("./input.js"))[isFew(words, flags) ? "openVectors" : "loadVectors"](
+    path,
+    flags,
+  );
   const batches: { word: string; neighbors: Neighbor[] }[][] = [];
   for await (const batch of answers(list, embedding, words, flags)) {
     if (flags.json || flags.csv) batches.push(batch);

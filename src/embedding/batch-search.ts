@@ -15,9 +15,9 @@ function queriesPerJob(dim: number, top: number): number {
 }
 
 export function rankQueries(job: { matrix: SentMatrix; queries: SentMatrix; top: number; penalties?: Float32Array }) {
-  const packed = new Float32Array(RowMatrix.received(job.queries).rowCount * job.queries.dim);
-  for (const { first, values } of RowMatrix.received(job.queries).tiles(packed.length))
-    packed.set(values, first * job.queries.dim);
+  const { blocks } = job.queries;
+  const packed =
+    blocks.length === 1 ? (blocks[0] as Float32Array) : new Float32Array(blocks.flatMap((block) => [...block]));
   return rankByCosine(RowMatrix.received(job.matrix), packed, job.top, job.penalties);
 }
 

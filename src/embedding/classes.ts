@@ -2,7 +2,7 @@
 import { estimateFromRows } from "../compute/estimates.js";
 import { Pool, pause } from "../compute/pool.js";
 import { Random } from "../compute/random.js";
-import { addScaled, length, unit } from "../compute/vector.js";
+import { unit, type Vector } from "../compute/vector.js";
 import { InputError } from "../errors.js";
 import { resolveOptions } from "../options.js";
 import { counted } from "../wording.js";
@@ -14,6 +14,8 @@ import { type ClassOptions, classOptions } from "./options.js";
 
 /** Each start is chosen by a pass over a sample of about this many numbers in all. */
 const START_WORK = 3e9;
+/** It ends when no more than this share of the words change class. */
+const SETTLED = 0.002;
 
 async function spreadStarts(matrix: RowMatrix, count: number, random: Random, signal?: AbortSignal) {
   const size = Math.max(2 * count, Math.min(50 * count, Math.floor(START_WORK / count / matrix.dim)));
@@ -37,6 +39,16 @@ async function spreadStarts(matrix: RowMatrix, count: number, random: Random, si
   return sample.gather(chosen);
 }
 
+/** Takes a vector's direction out of one sum, and adds it to another. */
+function moveDirection(vector: Vector, from: Vector, to: Vector): void {
+  let square = 0;
+  for (let i = 0; i < vector.length; i++) square += vector[i] * vector[i];
+  for (let i = 0, scale = 1 / (Math.sqrt(square) || 1); i < vector.length; i++) {
+    from[i] -= scale * vector[i];
+    to[i] += scale * vector[i];
+  }
+}
+
 /**
  * Sorts the words into classes by cosine. Each class lists its words in row order, and so do the classes their first.
  * @example const groups = await classes(embedding, { classes: 200 })
@@ -50,16 +62,14 @@ export async function classes(embedding: Embedding, options: ClassOptions = {}):
   const members = new Int32Array(rowCount).fill(-1);
   const centres = await spreadStarts(matrix, count, new Random(seed), options.signal);
   const sums = RowMatrix.zeros(count, dim, Float64Array);
+  const spare = new Float64Array(dim);
   await Pool.use(threads, options.signal, async (pool) => {
-    for (let iteration = 0, moved = 1; iteration < iterations && moved > 0; iteration++) {
+    for (let iteration = 0, moved = rowCount; iteration < iterations && moved > SETTLED * rowCount; iteration++) {
       const { rows: nearest } = await rankAll(centres, matrix, 1, pool);
       moved = 0;
       for (let row = 0; row < rowCount; row++) {
         if (nearest[row] === members[row]) continue;
-        const vector = matrix.row(row);
-        const scale = 1 / (length(vector) || 1);
-        if (members[row] >= 0) addScaled(sums.row(members[row]), vector, -scale);
-        addScaled(sums.row(nearest[row]), vector, scale);
+        moveDirection(matrix.row(row), members[row] < 0 ? spare : sums.row(members[row]), sums.row(nearest[row]));
         members[row] = nearest[row];
         moved++;
       }

@@ -29,13 +29,14 @@ async function wantedWords({
 export async function readPath(
   path: string,
   options: LoadOptions,
-  extra: Pick<ReadContext, "store" | "wantsOutputs"> = {},
+  extra: Pick<ReadContext, "store" | "wantsOutputs" | "leave"> = {},
 ): Promise<VectorFile> {
   const { signal, onNotice } = options;
   const settings = resolveOptions(loadOptions, options);
   const wanted = await wantedWords(options);
   return Opener.use(signal, async (opener) => {
     let reader = await opener.open(path);
+    const file = reader;
     let openBeside = async () => {
       const found = labelPaths(path).find((name) => existsSync(name));
       return found === undefined ? undefined : opener.open(found);
@@ -57,7 +58,8 @@ export async function readPath(
       return { name: list.name, text };
     };
     const context = { ...settings, ...extra, wanted, signal, onNotice, labels, seekable: opener.seekable.bind(opener) };
-    return readVectorFile(opener.own(await unpacked(reader)), context);
+    reader = opener.own(await unpacked(reader));
+    return readVectorFile(reader, reader === file && file.file ? context : { ...context, leave: undefined });
   });
 }
 

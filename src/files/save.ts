@@ -22,7 +22,7 @@ const WRITERS: Record<Format, (contents: Contents, precision: Precision) => Chun
   npy: writeNpy,
   projector: ({ matrix }) => writeLines(matrix, undefined, "\t"),
   async *parquet(contents) {
-    yield* (await import("../formats/parquet.js")).writeParquet(contents);
+    yield* (await import("../formats/parquet-write.js")).writeParquet(contents);
   },
 };
 

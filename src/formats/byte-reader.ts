@@ -51,6 +51,7 @@ export class ByteReader {
   #chunks?: AsyncIterator<Buffer>;
   /** The position of the end of `bytes`. */
   #end = 0;
+  #reused = Buffer.alloc(0);
 
   constructor(source: AsyncIterable<Buffer> | Seekable, name: string) {
     if ("readAt" in source) this.file = source;
@@ -68,15 +69,31 @@ export class ByteReader {
 
   /** Adds the next chunk to the unread bytes. Returns false at the end of the stream. */
   async more(): Promise<boolean> {
-    if (this.available > MAX_RECORD_BYTES) {
-      throw new InputError(`${this.name} has a row of over ${byteSize(MAX_RECORD_BYTES)}, so it is no vector file.`);
-    }
+    this.#checkRecord();
     this.#chunks ??= chunksOf(this.file as Seekable, this.#end);
     const { done, value } = await this.#chunks.next();
     if (done) return false;
     this.bytes = this.available > 0 ? Buffer.concat([this.bytes.subarray(this.at), value]) : value;
     this.at = 0;
     this.#end += value.length;
+    return true;
+  }
+
+  /** `more`, for a parser that keeps no view of `bytes`. One buffer then serves a whole file, and leaves no garbage. */
+  async refill(): Promise<boolean> {
+    if (!this.file) return this.more();
+    this.#checkRecord();
+    const [kept, count] = [this.available, Math.min(CHUNK_BYTES, this.file.size - this.#end)];
+    if (count <= 0) return false;
+    if (this.#reused.length < kept + count) this.#reused = Buffer.alloc(2 * kept + count);
+    this.bytes.copy(this.#reused, 0, this.at);
+    await this.file.readAt(this.#reused.subarray(kept, kept + count), this.#end);
+    [this.bytes, this.at, this.#end, this.#chunks] = [
+      this.#reused.subarray(0, kept + count),
+      0,
+      this.#end + count,
+      undefined,
+    ];
     return true;
   }
 
@@ -127,5 +144,10 @@ export class ByteReader {
 
   async close(): Promise<void> {
     await this.#chunks?.return?.();
+  }
+
+  #checkRecord(): void {
+    if (this.available > MAX_RECORD_BYTES)
+      throw new InputError(`${this.name} has a row of over ${byteSize(MAX_RECORD_BYTES)}, so it is no vector file.`);
   }
 }

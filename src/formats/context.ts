@@ -17,6 +17,8 @@ export interface ReadContext {
   readonly onNotice?: (message: string) => void;
   /** Where the rows go, if not into memory. */
   readonly store?: (dim: number, Values: VectorType) => RowStore<RowSource>;
+  /** Given if a native file's float32 rows, which start at `position`, may be left where they are. */
+  readonly leave?: (position: number, rows: number, dim: number) => RowSource;
   /** A reader of the rest of the bytes that has a `file`. */
   seekable(reader: ByteReader): Promise<ByteReader>;
   /** The list of words that goes with a file of bare numbers, if there is one. */

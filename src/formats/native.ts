@@ -2,7 +2,8 @@
 import { bytesOf } from "../compute/scratch.js";
 import { SPACES, type Space } from "../embedding/options.js";
 import { MAX_BUCKETS, parseLengths, Subwords } from "../embedding/subwords.js";
-import type { Contents, Origins } from "../embedding/traits.js";
+import type { Contents, Origins, Traits } from "../embedding/traits.js";
+import { Vocabulary } from "../embedding/vocabulary.js";
 import { InputError } from "../errors.js";
 import { resolveOptions } from "../options.js";
 import { type TextSettings, textOptions } from "../tokenize/options.js";
@@ -12,7 +13,7 @@ import type { ReadContext } from "./context.js";
 import { readLabels } from "./labels.js";
 import type { Precision } from "./options.js";
 import { applyScales, vectorTensors } from "./precision.js";
-import { RowCollector } from "./row-collector.js";
+import { checkShape, RowCollector } from "./row-collector.js";
 import {
   alignedJson,
   arrayTensor,
@@ -71,6 +72,21 @@ async function readSubwords(file: TensorFile, dim: number): Promise<Subwords | u
   return new Subwords({ ...lengths, buckets: count }, table, buckets);
 }
 
+async function readTraits(file: TensorFile, space: Space, rows: number, dim: number): Promise<Traits> {
+  const edges = await file.array("edges", "U32", undefined, 2);
+  if (edges?.some((row) => row >= rows)) throw damaged(file.name, "its edges do not match its vectors");
+  const phrases = (await readTextList(file, "phrases"))?.map((line) => line.split(" "));
+  return {
+    space,
+    edges,
+    textSettings: readTextSettings(file),
+    phrases: phrases?.map(([pass, ...words]) => ({ words, pass: Number(pass) })),
+    origins: await readOrigins(file, rows),
+    subwords: await readSubwords(file, dim),
+    outputs: await file.matrix("outputs", rows, dim),
+  };
+}
+
 async function readOwn(file: TensorFile, context: ReadContext): Promise<Contents> {
   const { name } = file;
   checkVersion(file, VERSION);
@@ -84,28 +100,22 @@ async function readOwn(file: TensorFile, context: ReadContext): Promise<Contents
   ]);
   if (!vectors) throw damaged(name, "it has no vectors");
   const [rows, dim] = vectors.shape;
-  const collector = new RowCollector(name, { rows, dim }, { ...context, space }, true);
+  checkShape(name, { rows, dim });
+  const leave = vectors.dtype === "F32" && !context.wanted && !context.limit ? context.leave : undefined;
+  const collector = leave ? undefined : new RowCollector(name, { rows, dim }, { ...context, space }, true);
   const words = await readTextList(file, "words");
   if (words?.length !== rows) throw damaged(name, "its words do not match its vectors");
-  const edges = await file.array("edges", "U32", undefined, 2);
   const scales = await file.array("scales", "F32", rows);
-  if (edges?.some((row) => row >= rows) || (vectors.dtype === "I8") !== Boolean(scales))
-    throw damaged(name, "its tables do not match its vectors");
-  await collector.takeAll(words, async (target, first) => {
+  if ((vectors.dtype === "I8") !== Boolean(scales)) throw damaged(name, "its scales do not match its vectors");
+  await collector?.takeAll(words, async (target, first) => {
     const filled = await file.numbers("vectors", first * dim, target);
     if (scales) applyScales(target, scales.subarray(first), dim);
     return filled;
   });
-  return collector.finish(await file.array("counts", "F64", rows), {
-    edges,
-    textSettings: readTextSettings(file),
-    phrases: (await readTextList(file, "phrases"))
-      ?.map((line) => line.split(" "))
-      .map(([pass, ...words]) => ({ words, pass: Number(pass) })),
-    origins: await readOrigins(file, rows),
-    subwords: await readSubwords(file, dim),
-    outputs: await file.matrix("outputs", rows, dim),
-  });
+  const [counts, traits] = [await file.array("counts", "F64", rows), await readTraits(file, space, rows, dim)];
+  if (leave)
+    return { vocabulary: new Vocabulary(words, counts), matrix: leave(file.positionOf("vectors"), rows, dim), traits };
+  return (collector as RowCollector).finish(counts, traits);
 }
 
 /** One matrix of floats, with the words in a list beside it. */

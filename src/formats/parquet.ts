@@ -16,7 +16,6 @@ const WORD_NAME = /^(word|token|term|key|text|label)s?$/i;
 const VECTOR_NAME = /vec|emb/i;
 const MAX_PAGE_HEADER_BYTES = 2 ** 16;
 const MAX_PAGE_BYTES = 2 ** 28;
-const GROUP_VALUES = 2 ** 20;
 
 /** The one column of a kind, or among several the one with a telling name. */
 function findColumn(name: string, columns: ColumnMetaData[], telling: RegExp, kind: string): string {
@@ -164,43 +163,4 @@ export async function readParquet(stream: ByteReader, context: ReadContext): Pro
   return readColumns(await context.seekable(stream), context).catch((error) => {
     throw error instanceof InputError ? error : damaged(stream.name, `it is not valid Parquet (${error.message})`);
   });
-}
-
-export async function* writeParquet({ vocabulary: { words }, matrix, traits }: Contents): AsyncGenerator<Uint8Array> {
-  const { ByteWriter, ParquetWriter } = await import("hyparquet-writer");
-  const { dim } = matrix;
-  const unfit = words.find((word) => /\p{Surrogate}/u.test(word));
-  if (unfit !== undefined)
-    throw new InputError(`Parquet cannot hold the word ${quoted(unfit)}. Save as .safetensors, which can.`);
-  const writer = new ByteWriter();
-  const parquet = new ParquetWriter({
-    writer,
-    codec: "UNCOMPRESSED",
-    statistics: false,
-    kvMetadata: [{ key: "space", value: traits.space }],
-    schema: [
-      { name: "root", num_children: 2 },
-      { name: "word", type: "BYTE_ARRAY", converted_type: "UTF8", repetition_type: "REQUIRED" },
-      { name: "vector", converted_type: "LIST", repetition_type: "REQUIRED", num_children: 1 },
-      { name: "list", repetition_type: "REPEATED", num_children: 1 },
-      { name: "element", type: traits.space === "poincare" ? "DOUBLE" : "FLOAT", repetition_type: "REQUIRED" },
-    ],
-  });
-  const drain = () => {
-    const bytes = writer.getBytes().slice();
-    writer.index = 0;
-    return bytes;
-  };
-  for (const { first, values } of matrix.tiles(Math.ceil(GROUP_VALUES / dim))) {
-    const length = values.length / dim;
-    const vectors = Array.from({ length }, (_, row) => Array.from(values.subarray(row * dim, (row + 1) * dim)));
-    const columnData = [
-      { name: "word", data: words.slice(first, first + length), encoding: "PLAIN" as const },
-      { name: "vector", data: vectors, encoding: "PLAIN" as const },
-    ];
-    parquet.write({ columnData, rowGroupSize: length });
-    yield drain();
-  }
-  parquet.finish();
-  yield drain();
 }

@@ -103,9 +103,13 @@ export class TensorFile {
     return matrix;
   }
 
+  positionOf(name: string): number {
+    return this.#start + (this.tensors.get(name) as Entry).data_offsets[0];
+  }
+
   async #seek(name: string, index: number): Promise<NumberType> {
-    const { dtype, data_offsets } = this.tensors.get(name) as Entry;
-    await this.#reader.seek(this.#start + data_offsets[0] + index * ITEM_BYTES[dtype]);
+    const { dtype } = this.tensors.get(name) as Entry;
+    await this.#reader.seek(this.positionOf(name) + index * ITEM_BYTES[dtype]);
     return dtype;
   }
 }

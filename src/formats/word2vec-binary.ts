@@ -21,7 +21,7 @@ export async function readBinaryRows(
   do {
     const { bytes } = reader;
     if (numbers.length < bytes.length)
-      [words, numbers] = [Buffer.alloc(2 * bytes.length), Buffer.alloc(2 * bytes.length)];
+      [words, numbers] = [Buffer.alloc(bytes.length + rowBytes), Buffer.alloc(bytes.length + rowBytes)];
     let [wordsEnd, numbersEnd] = [0, 0];
     for (;;) {
       while (bytes[reader.at] === LINE_FEED) reader.at++;
@@ -34,7 +34,7 @@ export async function readBinaryRows(
     }
     const values = new Float32Array(numbers.buffer, 0, numbersEnd / 4);
     rows.take(rows.decoder.decodeAll(words.subarray(0, wordsEnd), SPACE, rows.seen), values);
-  } while (!rows.isFull && (await reader.more()));
+  } while (!rows.isFull && (await reader.refill()));
   if (!rows.isFull && reader.available > 0 && rows.seen < shape.rows)
     throw cutShort(reader.name, `in row ${grouped(rows.seen + 1)}`, shape.rows);
   return rows.finish();

@@ -69,7 +69,7 @@ export async function* lineRuns(reader: ByteReader): AsyncGenerator<Buffer> {
     const start = reader.at;
     reader.at = Math.max(start, reader.bytes.lastIndexOf(LINE_FEED) + 1);
     yield reader.bytes.subarray(start, reader.at);
-  } while (await reader.more());
+  } while (await reader.refill());
   yield Buffer.concat([reader.bytes.subarray(reader.at), Buffer.of(LINE_FEED)]);
 }
 
