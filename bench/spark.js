@@ -7,7 +7,7 @@ import { score } from "./quality.js";
 
 const program = new Command("bench/spark.js")
   .argument("<data>", "folder with enwiki.txt and evaluation/")
-  .option("--rounds <n...>", "rounds to try", ["1", "6"])
+  .option("--rounds <n...>", "rounds to try", ["1", "7"])
   .option("--no-mllib", "skip MLlib")
   .parse();
 const { rounds, mllib } = program.opts();

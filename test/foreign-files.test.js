@@ -67,6 +67,8 @@ test("ambiguous files are refused with the way out", async () => {
 test("the Projector's metadata may have a header, more columns and Windows line ends", async () => {
   const { file } = scratch();
   file("run_metadata.tsv", "\ufeffword\tcount\r\nabout\t5\r\nfox\t4\r\n猫\t3\r\n\r\n");
+  const labels = file("quoted.csv", '"about"\n"fox"\n"猫"\n');
+  expect(contents(await load(peer("half.npy"), { labels }))).toEqual(CLEAN);
   expect(contents(await load(file("run_tensor.tsv", "1\t2\t3\r\n4\t5\t6\r\n\r\n-7\t0.5\t9")))).toEqual(CLEAN);
 });
 

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { formatLines, parseLines } from "../dist/compute/decimals.js";
 import { embeddingOf } from "../dist/files/load.js";
-import { ByteReader, seekableBytes } from "../dist/formats/byte-reader.js";
+import { ByteReader } from "../dist/formats/byte-reader.js";
 import { unpacked } from "../dist/formats/compression.js";
 import { fromHalves, toHalves } from "../dist/formats/numbers.js";
 import { readVectorFile } from "../dist/formats/read.js";
@@ -17,6 +17,11 @@ import { collect, fixture, randomEmbedding, renamed, rowsOf, scratch, topicSente
 const FORMATS = ["safetensors", "word2vec-text", "word2vec-binary", "glove", "fasttext", "npy", "parquet", "projector"];
 const cases = JSON.parse(readFileSync(fixture("inputs/cases.json"))).filter(({ kind }) => kind === "vectors");
 const float32s = fc.float({ noNaN: true, noDefaultInfinity: true });
+
+const seekableBytes = (bytes) => ({
+  size: bytes.length,
+  readAt: async (target, start) => target.set(bytes.subarray(start, start + target.length)),
+});
 
 /** `words` is the list that lies beside the file, for the formats that have one. */
 async function readChunks(chunks, words) {

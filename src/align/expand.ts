@@ -4,9 +4,7 @@ import type { Embedding } from "../embedding/embedding.js";
 import { pointRows, tangentRows } from "../embedding/geometry.js";
 import { type RowMatrix, RowMatrixBuilder } from "../embedding/matrix.js";
 import { InputError, OptionError } from "../errors.js";
-import { readWords } from "../formats/word-list.js";
 import { resolveOptions } from "../options.js";
-import { quoted } from "../wording.js";
 import { Additions } from "./additions.js";
 import { gramTask } from "./gram-task.js";
 import {
@@ -19,9 +17,10 @@ import {
 } from "./learn.js";
 import { Sides } from "./moments.js";
 import { type ExpandOptions, expandOptions, type MapSettings, type Method } from "./options.js";
-import { FEWEST_PAIRS, finderOf, pairsAt, sharedWords } from "./pairs.js";
+import { FEWEST_PAIRS, pairsAt, sharedWords } from "./pairs.js";
 import { featuresOf, project, projectionTask } from "./projection.js";
 import type { Quality } from "./quality.js";
+import { isKnownToAny, type Share, shareKnown, wantedWords } from "./wanted-words.js";
 
 const FEWEST_FOR_LOCAL = 1000;
 
@@ -33,12 +32,6 @@ export interface DonorReport {
   /** Absent if too few words are shared, and none had to be mapped. */
   method?: Method;
   heldOut?: Quality;
-}
-
-/** The shares of a corpus's distinct words and of its tokens that an embedding knows. */
-export interface Share {
-  words: number;
-  tokens: number;
 }
 
 export interface Expansion {
@@ -59,35 +52,6 @@ interface Job {
   readonly stale: ReadonlySet<string>;
   readonly settings: MapSettings & { minConfidence: number };
   readonly pool: Pool;
-}
-
-async function countsOf(
-  embeddings: readonly Embedding[],
-  options: ExpandOptions,
-): Promise<Map<string, number> | undefined> {
-  if (options.corpus === undefined) return undefined;
-  const { corpusOptionsFor, countWords } = await import("../text/word-counts.js");
-  const counts = new Map<string, number>();
-  (await countWords(options.corpus, corpusOptionsFor(embeddings, options))).forEach(
-    (_, count, spell) => void counts.set(spell(), count),
-  );
-  return counts;
-}
-
-function shareKnown(embedding: Embedding, counts: Map<string, number>, ignoreCase: boolean): Share {
-  const find = finderOf(embedding, ignoreCase);
-  const known = [...counts].filter(([word]) => find(word) !== undefined);
-  const tokens = (entries: [string, number][]) => entries.reduce((sum, [, count]) => sum + count, 0);
-  return { words: known.length / counts.size, tokens: tokens(known) / tokens([...counts]) };
-}
-
-function staleWords(base: Embedding, donors: readonly Embedding[], list: string[]): Set<string> {
-  for (const word of list) {
-    base.vocabulary.require(word);
-    if (donors.every(({ vocabulary }) => vocabulary.find(word) === undefined))
-      throw new InputError(`${quoted(word)} cannot be refreshed, because no donor knows it.`);
-  }
-  return new Set(list);
 }
 
 async function learnDonor({ base, stale, settings, pool }: Job, donor: Embedding, name: string, isNeeded: boolean) {
@@ -137,6 +101,26 @@ async function offer(
   );
 }
 
+/** Offers the vectors that a donor's n-grams give to words outside its vocabulary. */
+function offerSpellings(job: Job, name: string, map: LearntMap, donor: Embedding, candidates: readonly string[]) {
+  const builder = new RowMatrixBuilder(donor.dim);
+  const words = candidates.filter((word) => {
+    const vector = donor.traits.subwords?.guess(word);
+    if (vector) builder.append().set(vector);
+    return vector;
+  });
+  // As rows after the donor's own, so that they count as its rarest words.
+  const rows = words.map((_, place) => donor.size + place);
+  return offer(
+    job,
+    `${name} (subwords)`,
+    map,
+    donor.matrix.concat(builder.finish()),
+    rows,
+    (row) => words[row - donor.size],
+  );
+}
+
 /**
  * Gives `base` a vector for each word that only a donor knows, and measures the map on held-out words. A word that
  * several donors know comes from the first.
@@ -144,75 +128,42 @@ async function offer(
  */
 export async function expand(
   base: Embedding,
-  donors: Embedding | readonly Embedding[],
+  given: Embedding | readonly Embedding[],
   options: ExpandOptions = {},
 ): Promise<Expansion> {
-  const { corpus: _, names = [], ...given } = options;
-  const settings = { ...given, ...resolveOptions(expandOptions, given) };
-  const list = [donors].flat();
-  if (list.length === 0) throw new OptionError("Give at least one donor.");
-  const stale = staleWords(base, list, await readWords(settings.refresh ?? [], settings));
-  const counts = await countsOf([...list, base], options);
+  const { corpus: _, names = [], ...flags } = options;
+  const settings = { ...flags, ...resolveOptions(expandOptions, flags) };
+  const donors = [given].flat();
+  if (donors.length === 0) throw new OptionError("Give at least one donor.");
+  const { stale, counts, has: isWanted } = await wantedWords(base, donors, options, settings);
+  const unknown = [...(counts?.keys() ?? [])].filter((word) => isWanted(word) && !isKnownToAny(donors, word));
+  const speller = unknown.length > 0 && donors.find(({ traits }) => traits.subwords);
   const additions = new Additions(base);
-  const findInBase = finderOf(base, settings.ignoreCase);
-  const isWanted = (word: string) =>
-    !additions.has(word) && (stale.has(word) || (findInBase(word) === undefined && counts?.has(word) !== false));
   const reports: DonorReport[] = [];
 
   await Pool.use(settings.threads, settings.signal, async (pool) => {
     pool.warm(1000 * base.size * base.dim, gramTask, rankTask, projectionTask);
     const job = { base, additions, stale, settings, pool };
-    const speller = counts && list.find(({ traits }) => traits.subwords);
-    let spell: (() => Promise<void>) | undefined;
-    for (const [index, donor] of list.entries()) {
+    for (const [index, donor] of donors.entries()) {
       const name = names[index] ?? `donor ${index + 1}`;
-      const rows = [...donor.words.keys()].filter((row) => isWanted(donor.words[row]));
-      const { shared, source, map } = await learnDonor(job, donor, name, rows.length > 0 || donor === speller);
-      const added = map ? await offer(job, name, map, source, rows, (row) => donor.words[row]) : 0;
-      const report = { name, shared, added, method: map?.method, heldOut: map?.heldOut };
-      reports.push(report);
-      if (donor !== speller || !map) continue;
-      spell = async () => {
-        const words = [...(counts?.keys() ?? [])].filter(
-          (word) => isWanted(word) && list.every(({ vocabulary }) => vocabulary.find(word) === undefined),
-        );
-        const spelt = spellWords(words, donor);
-        // As rows after the donor's own, so that they count as its rarest words.
-        const places = spelt.words.map((_, place) => donor.size + place);
-        report.added += await offer(
-          job,
-          `${name} (subwords)`,
-          map,
-          source.concat(spelt.matrix),
-          places,
-          (row) => spelt.words[row - donor.size],
-        );
-      };
+      const rows = [...donor.words.keys()].filter(
+        (row) => isWanted(donor.words[row]) && !additions.has(donor.words[row]),
+      );
+      const isNeeded = rows.length > 0 || donor === speller;
+      if (!isNeeded) settings.onNotice?.(`There is no new word in ${name}.`);
+      const { shared, source, map } = await learnDonor(job, donor, name, isNeeded);
+      let added = map ? await offer(job, name, map, source, rows, (row) => donor.words[row]) : 0;
+      if (map && donor === speller) added += await offerSpellings(job, name, map, donor, unknown);
+      reports.push({ name, shared, added, method: map?.method, heldOut: map?.heldOut });
     }
-    await spell?.();
   });
 
-  for (const { name, added } of reports)
-    if (added === 0 && stale.size === 0) settings.onNotice?.(`There is no new word in ${name}.`);
   const embedding = additions.finish();
-  const coverage = counts && {
-    before: shareKnown(base, counts, settings.ignoreCase),
-    after: shareKnown(embedding, counts, settings.ignoreCase),
-  };
+  const share = (each: Embedding) => shareKnown(each, counts ?? new Map(), settings.ignoreCase);
+  const coverage = counts && { before: share(base), after: share(embedding) };
   const { size } = embedding;
   return {
     embedding,
     report: { added: size - base.size, refreshed: additions.refreshed, size, donors: reports, coverage },
   };
-}
-
-/** The vectors that a donor's n-grams give to words outside its vocabulary. */
-function spellWords(candidates: readonly string[], { dim, traits: { subwords } }: Embedding) {
-  const builder = new RowMatrixBuilder(dim);
-  const words = candidates.filter((word) => {
-    const vector = subwords?.guess(word);
-    if (vector) builder.append().set(vector);
-    return vector;
-  });
-  return { words, matrix: builder.finish() };
 }

@@ -17,12 +17,12 @@ import {
 import type { Corpus } from "../text/corpus.js";
 import { corpusOptions } from "../text/options.js";
 
-export const METHODS = ["auto", "mse", "ridge", "cosine", "procrustes", "whitened", "sharpened", "local"] as const;
+const METHODS = ["auto", "mse", "ridge", "cosine", "procrustes", "whitened", "sharpened", "local"] as const;
 export type Method = Exclude<(typeof METHODS)[number], "auto">;
 
 const ignoreCase = flag("match words that differ only in letter case or width");
 
-export const mapOptions = {
+const mapOptions = {
   method: choice("kind of map; auto takes the best on validation words", METHODS, "auto"),
   bags: integer("average this many maps, each fitted on a random subset", 1, 1, 1000),
   bagSize: real("share of the words in each subset", 0.6, "above 0 and at most 1", (share) => share > 0 && share <= 1),

@@ -30,7 +30,7 @@ export function finderOf({ vocabulary, words }: Embedding, loose: boolean): RowF
   return (word) => vocabulary.find(word) ?? folded?.find(foldCaseAndWidth(word));
 }
 
-/** Pairs each source row with the target row that `find` gives. A zero vector says nothing, so it pairs with none. */
+/** Keeps the pairs that have both rows. A zero vector says nothing, so it pairs with none. */
 export function pairRows(
   source: Embedding,
   target: Embedding,

@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
-import type { DonorReport, Expansion, Share } from "../align/expand.js";
+import type { DonorReport, Expansion } from "../align/expand.js";
 import { expandOptions } from "../align/options.js";
+import type { Share } from "../align/wanted-words.js";
 import { type LoadOptions, loadOptions, type SaveOptions, saveOptions } from "../formats/options.js";
 import type { Given } from "../options.js";
 import { counted } from "../wording.js";

@@ -25,7 +25,7 @@ export const sparkOptions = {
   master: text("Spark's master, such as yarn or local[4] (default: Spark's own)", "an address"),
   conf: list("a Spark setting, as name=value; may be given again"),
   shards: integer("parts that are trained apart", 4, 1, 100_000),
-  epochs: integer("passes over the corpus", 6, 1, 1000),
+  epochs: integer("passes over the corpus", 7, 1, 1000),
   rounds: integer("times to train and merge, which share the epochs (default: one for each epoch)", undefined, 1, 1000),
   threads: integer("cores for each shard", 1, 1, 4096),
   executorCommand: text("how executors run umekomi (default: by the same paths as here)", "a command"),

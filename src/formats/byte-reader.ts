@@ -13,13 +13,6 @@ export interface Seekable {
   readAt(target: Uint8Array, position: number): Promise<void>;
 }
 
-export function seekableBytes(bytes: Uint8Array): Seekable {
-  return {
-    size: bytes.length,
-    readAt: async (target, start) => target.set(bytes.subarray(start, start + target.length)),
-  };
-}
-
 /** Reads one chunk ahead of the parser. */
 async function* chunksOf(file: Seekable, start: number): AsyncGenerator<Buffer> {
   const read = (position: number) => {

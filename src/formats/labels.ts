@@ -3,6 +3,8 @@ import { InputError } from "../errors.js";
 import { counted, quoted } from "../wording.js";
 import type { ReadContext } from "./context.js";
 
+const QUOTED = /^"([^"]|"")+"$/;
+
 /** `rows` is how many vectors there are. */
 export async function readLabels(name: string, rows: number, context: ReadContext): Promise<string[]> {
   const list = await context.labels();
@@ -24,12 +26,18 @@ export async function readLabels(name: string, rows: number, context: ReadContex
       `${name} has ${counted(rows, "vector")}, but ${list.name} has ${counted(filled.length, "line")}. It needs one word for each.`,
     );
   }
-  return words.every((line) => line.includes("\t")) ? words.map((line) => line.split("\t", 1)[0]) : words;
+  const cells = words.every((line) => line.includes("\t")) ? words.map((line) => line.split("\t", 1)[0]) : words;
+  // A spreadsheet may have quoted them all.
+  return cells.every((cell) => QUOTED.test(cell))
+    ? cells.map((cell) => cell.slice(1, -1).replaceAll('""', '"'))
+    : cells;
 }
 
 export function* writeLabels(words: readonly string[]): Generator<Uint8Array> {
   const unfit = words.find(
-    (word, row) => /^ *$|[\t\n\r]|\p{Surrogate}/u.test(word) || (row === 0 && word[0] === "\ufeff"),
+    (word, row) =>
+      /^ *$|[\t\n\r]|\p{Surrogate}/u.test(word) ||
+      (row === 0 && (word[0] === "\ufeff" || words.every((each) => QUOTED.test(each)))),
   );
   if (unfit !== undefined)
     throw new InputError(`A word list cannot hold the word ${quoted(unfit)}. Save as .safetensors, which can.`);

@@ -1,7 +1,7 @@
 import { SPACES } from "../embedding/options.js";
 import { choice, encodingOption, type Given, type Hooks, integer, text, wordList } from "../options.js";
 
-export const FORMATS = [
+const FORMATS = [
   "safetensors",
   "word2vec-text",
   "word2vec-binary",

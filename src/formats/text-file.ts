@@ -1,4 +1,5 @@
 import { InputError } from "../errors.js";
+import { withLineFeeds } from "../tokenize/normalize.js";
 import { grouped } from "../wording.js";
 import { ByteReader } from "./byte-reader.js";
 import { unpacked } from "./compression.js";
@@ -46,7 +47,7 @@ export async function* decodeText(file: ByteReader, { encoding, signal }: TextFi
     let endedInReturn = false;
     for await (const bytes of reader.pieces()) {
       const decoded = decode(bytes);
-      const text = (endedInReturn ? decoded.replace(/^\n/, "") : decoded).replace(/\r\n?/g, "\n");
+      const text = withLineFeeds(endedInReturn ? decoded.replace(/^\n/, "") : decoded);
       if (decoded) endedInReturn = decoded.endsWith("\r");
       line += countLineEnds(text);
       yield text;

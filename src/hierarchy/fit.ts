@@ -46,7 +46,8 @@ export async function fitPoints(
   const recipe = chooseRecipe(settings, space, dim, nodeCount, positives.pairCount);
   const { sampling, movesSubtrees } = recipe;
   const { epochs = recipe.epochs, lr = recipe.lr, seed } = settings;
-  const frozen = Uint8Array.from(names, (name) => Number(fixed?.has(name) ?? false));
+  const oldRows = names.map((name) => fixed?.vocabulary.find(name));
+  const frozen = Uint8Array.from(oldRows, (row) => Number(row !== undefined));
   // A lone root stays at the origin, which gives depths and is-a scores their meaning.
   if (movesSubtrees && hasLoneRoot(parents)) frozen[0] = 1;
   const queries = queriesOf(graph, frozen);
@@ -62,7 +63,8 @@ export async function fitPoints(
   const arena = new GraphArena(shape, movesSubtrees ? { ...tables, spacings: spacingsOf(parents, dim) } : tables);
 
   const random = new Random(seed);
-  for (const [node, name] of names.entries()) if (fixed?.has(name)) arena.point(node).set(fixed.vector(name));
+  for (const [node, row] of oldRows.entries())
+    if (fixed && row !== undefined) arena.point(node).set(fixed.matrix.row(row));
   recipe.start({ dim, parents, frozen, random, point: (node) => arena.point(node) });
   arena.kernel.settlePoints();
   for (let epoch = 0; epoch < epochs; epoch++) {
@@ -84,7 +86,7 @@ export async function fitPoints(
   }
   arena.kernel.settlePoints();
 
-  const added = [...names.keys()].filter((node) => !fixed?.has(names[node]));
+  const added = [...names.keys()].filter((node) => oldRows[node] === undefined);
   const points = new RowMatrixBuilder(dim, GEOMETRIES[space].Values);
   for (const node of added) points.append().set(arena.point(node));
   const vocabulary = (fixed?.vocabulary ?? new Vocabulary([])).concat(added.map((node) => names[node]));

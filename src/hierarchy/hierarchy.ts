@@ -45,7 +45,11 @@ export async function hierarchy(
     );
   }
 
-  const list = await readEdges(edges, { ...settings, signal, onNotice }, (name) => fixed?.has(name) ?? false);
+  const list = await readEdges(
+    edges,
+    { ...settings, signal, onNotice },
+    (name) => fixed?.vocabulary.find(name) !== undefined,
+  );
   if (fixed) addStoredEdges(list, fixed);
   const graph = buildGraph(list, undirected);
   onNotice?.(describe(graph, undirected));

@@ -48,8 +48,7 @@ export async function rankEdges(
     lanes: runner.size,
   };
   const arena = new GraphArena(shape, { positives: graph.positives.table, scored: scored.table, queries });
-  for (const [node, name] of graph.names.entries())
-    arena.point(node).set(embedding.matrix.row(embedding.vocabulary.require(name)));
+  for (const [node, name] of graph.names.entries()) arena.point(node).set(embedding.matrix.row(embedding.rowOf(name)));
   arena.kernel.settlePoints();
   arena.kernel.buildBalls();
 

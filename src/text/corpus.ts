@@ -2,6 +2,7 @@ import { InputError } from "../errors.js";
 import { sourceName } from "../formats/source.js";
 import { readText } from "../formats/text-file.js";
 import { resolveOptions } from "../options.js";
+import { withLineFeeds } from "../tokenize/normalize.js";
 import { quoted } from "../wording.js";
 import { listFiles } from "./folders.js";
 import { type DocumentOptions, documentOptions, type SourceSettings } from "./options.js";
@@ -70,7 +71,7 @@ async function* readSentences(sentences: AsyncIterable<Sentence>, { signal }: So
   for await (const sentence of sentences) {
     signal?.throwIfAborted();
     if (typeof sentence === "string")
-      yield { content: `${sentence.replace(/\r\n?/g, "\n").replace(/\n$/, "")}\n`, endsDocument: true };
+      yield { content: `${withLineFeeds(sentence).replace(/\n$/, "")}\n`, endsDocument: true };
     else if (Array.isArray(sentence) && sentence.every((token) => typeof token === "string"))
       yield { content: sentence, endsDocument: true };
     else throw new InputError(`A sentence must be a string or an array of strings, not ${quoted(String(sentence))}.`);

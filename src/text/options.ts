@@ -14,7 +14,7 @@ import {
 } from "../options.js";
 import { phrasesOption, textOptions } from "../tokenize/options.js";
 
-export const sourceOptions = {
+const sourceOptions = {
   textField: text(
     "field of JSON Lines, CSV or TSV that holds the text; or a column's number (default: text)",
     "a name",

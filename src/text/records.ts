@@ -1,9 +1,11 @@
 // Documents that are the rows of JSON Lines, CSV or TSV.
+
 import Papa from "papaparse";
 import { InputError } from "../errors.js";
 import { sourceName } from "../formats/source.js";
 import { lineError } from "../formats/table.js";
 import { countLineEnds } from "../formats/text-file.js";
+import { withLineFeeds } from "../tokenize/normalize.js";
 import { counted, grouped, quoted } from "../wording.js";
 import type { SourceSettings } from "./options.js";
 
@@ -46,7 +48,7 @@ function jsonParser(path: string, { textField = DEFAULT_FIELD, labelField }: Sou
       return String(record[name] ?? "");
     };
     return {
-      text: field(textField, "--text-field").replace(/\r\n?/g, "\n"),
+      text: withLineFeeds(field(textField, "--text-field")),
       label: labelField && field(labelField, "--label-field"),
     };
   };

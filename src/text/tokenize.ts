@@ -1,5 +1,4 @@
 import { mapInOrder, Pool, type Task } from "../compute/pool.js";
-import { OptionError } from "../errors.js";
 import { resolveOptions } from "../options.js";
 import { tokenLines } from "../tokenize/splitter.js";
 import { type ChunkJob, markTask, spaceTask } from "./chunk-tasks.js";
@@ -15,9 +14,6 @@ async function* joinedChunks(
   task: Task<ChunkJob, Uint8Array>,
 ): AsyncGenerator<Uint8Array> {
   const settings = { ...options, ...resolveOptions(tokenizeOptions, options) };
-  if (settings.tags && settings.tokenizer === "auto") settings.tokenizer = "japanese";
-  if (settings.tags && settings.tokenizer !== "japanese")
-    throw new OptionError(`--tags needs --tokenizer japanese, not ${settings.tokenizer}.`);
   const pool = new Pool(settings.threads, options.signal);
   try {
     yield* mapInOrder(pool, task, (await openCorpus(corpus, settings, pool.size, settings.tags)).jobs);

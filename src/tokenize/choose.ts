@@ -5,7 +5,7 @@ import { normalizeText } from "./normalize.js";
 import type { TextChoices, TextSettings } from "./options.js";
 import { UNSPACED_SCRIPTS } from "./words.js";
 
-const JAPANESE_OPTIONS = ["lemma", "pos", "mecabDictionary", "userDictionary"] as const;
+const JAPANESE_OPTIONS = ["lemma", "pos", "tags", "mecabDictionary", "userDictionary"] as const;
 const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS}]`, "u");
 const KANA = /[\p{sc=Hiragana}\p{sc=Katakana}]/u;
 const HAN = /\p{sc=Han}/u;
@@ -33,7 +33,7 @@ function guessTokenizer(sample: string): TextSettings["tokenizer"] {
 }
 
 /** The option, if any, that only the Japanese analyser can serve. Refuses it beside another tokenizer. */
-export function japaneseOption(choices: TextChoices): string | undefined {
+export function japaneseOption(choices: TextChoices & { tags?: boolean }): string | undefined {
   const name = JAPANESE_OPTIONS.find((option) => choices[option]);
   if (name && choices.tokenizer !== "auto" && choices.tokenizer !== "japanese") {
     throw new OptionError(`${flagName(name)} needs --tokenizer japanese, not ${choices.tokenizer}.`);

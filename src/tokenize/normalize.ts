@@ -17,3 +17,7 @@ export function normalizeText(
 export function foldCaseAndWidth(word: string): string {
   return word.normalize("NFKC").toLowerCase();
 }
+
+export function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
+}

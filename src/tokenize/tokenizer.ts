@@ -1,6 +1,7 @@
 import { type Given, resolveOptions } from "../options.js";
 import { settleText } from "./choose.js";
 import { Chunker } from "./chunker.js";
+import { withLineFeeds } from "./normalize.js";
 import { textOptions } from "./options.js";
 import type { Phrase } from "./phrases.js";
 import { prepareSplitters, type Splitter, tokensOf } from "./splitter.js";
@@ -19,7 +20,7 @@ export function createTokenizer({
     const settings = settleText(choices, text.slice(0, 2 ** 16));
     splitters[settings.tokenizer] ??= prepareSplitters(settings, 1, phrases)[0];
     const chunker = new Chunker(settings.tokenizer);
-    chunker.add(text.replace(/\r\n?/g, "\n"));
+    chunker.add(withLineFeeds(text));
     const tokens = chunker.finish().flatMap((chunk) => tokensOf(splitters[settings.tokenizer], chunk as string));
     return restoreSurrogates(tokens, text);
   };

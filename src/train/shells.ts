@@ -35,13 +35,13 @@ export function placeOnShells(table: Float32Array, frequencies: Float64Array, di
 export function toBall(hyperboloid: RowMatrix, counts: Float64Array): RowMatrix {
   const total = counts.reduce((sum, count) => sum + count);
   const common = new Float64Array(hyperboloid.dim);
-  for (const { first, values } of hyperboloid.tiles(1))
+  for (const { first, values } of hyperboloid.dim >= LEAST_CENTRED_DIM ? hyperboloid.tiles(1) : [])
     addScaled(common, values, counts[first] / total / length(values));
   const ball = new RowMatrixBuilder(hyperboloid.dim, Float64Array);
   for (const { values } of hyperboloid.tiles(1)) {
     const point = ball.append();
     point.set(values);
-    if (hyperboloid.dim >= LEAST_CENTRED_DIM) addScaled(point, common, -length(values));
+    addScaled(point, common, -length(values));
     setLength(point, Math.tanh(Math.asinh(length(values)) / 2));
   }
   return ball.finish();

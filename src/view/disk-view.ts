@@ -71,7 +71,7 @@ export function centredOn(view: DiskView, centre: Polar): DiskView {
 }
 
 /** Slides the view by a distance in a direction of the screen. */
-export function slid(view: DiskView, direction: number, distance: number): DiskView {
+function slid(view: DiskView, direction: number, distance: number): DiskView {
   const [radius, angle] = view.centre;
   const outward = direction - view.turn;
   // sinh(r - d) + 2 sinh d cosh r cos²(α/2), which does not cancel on the way in.
