@@ -8,7 +8,7 @@ import { writeSynthetic } from "./synthetic.js";
 const [basePath, donorPath, output] = ["base.bin", "donor.bin", "out.safetensors"].map((name) => join(scratch, name));
 printMachine();
 writeSynthetic(basePath, 4_000_000, 300);
-writeSynthetic(donorPath, 60_000, 100, { seed: 2, firstWord: 3_960_000 });
+writeSynthetic(donorPath, 60_000, 300, { seed: 2, firstWord: 3_960_000 });
 
 async function step(name, work) {
   const start = performance.now();

@@ -15,9 +15,9 @@ function queriesPerJob(dim: number, top: number): number {
 }
 
 export function rankQueries(job: { matrix: SentMatrix; queries: SentMatrix; top: number; penalties?: Float32Array }) {
-  const { blocks } = job.queries;
-  const packed =
-    blocks.length === 1 ? (blocks[0] as Float32Array) : new Float32Array(blocks.flatMap((block) => [...block]));
+  const queries = RowMatrix.received(job.queries);
+  const packed = new Float32Array(queries.rowCount * queries.dim);
+  for (const { first, values } of queries.tiles(queries.rowCount)) packed.set(values, first * queries.dim);
   return rankByCosine(RowMatrix.received(job.matrix), packed, job.top, job.penalties);
 }
 
