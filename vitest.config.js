@@ -5,6 +5,8 @@ export default defineConfig(({ mode }) => ({
     include: [mode === "spark" ? "test/spark/*.test.js" : "test/*.test.js"],
     setupFiles: ["test/setup.js"],
     testTimeout: 60_000,
+    maxWorkers: 2,
+    expect: { poll: { timeout: 15_000 } },
     // Tests run the built package as Node loads it, since workers cannot use Vitest's own loader.
     server: { deps: { external: [/\/dist\//] } },
   },

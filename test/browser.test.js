@@ -98,7 +98,7 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     await page.locator("#picture").press("+");
     await expect.poll(() => viewOf(page)).toEqual([0, 0, 1.5]);
     await page.locator("#layout").selectOption("umap");
-    await expect.poll(() => page.locator("#caption").textContent(), { timeout: 20000 }).toBe("UMAP of 400 words.");
+    await expect.poll(() => page.locator("#caption").textContent()).toBe("UMAP of 400 words.");
   });
 
   test("a drag moves the disk by its hyperbolic length, and a click centres a node", async () => {

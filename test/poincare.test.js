@@ -4,7 +4,7 @@ import { openLane, Trainer } from "../dist/compute/trainer.js";
 import { mobiusAdd, transport } from "../dist/embedding/poincare.js";
 import { Embedding, load, save, train } from "../dist/index.js";
 import { writeHuffmanTree } from "../dist/train/huffman.js";
-import { writeIdTable } from "../dist/train/sampling.js";
+import { keepingChances, writeIdTable } from "../dist/train/sampling.js";
 import {
   ballDistance,
   cosine,
@@ -120,7 +120,7 @@ describe("text", () => {
           lanes: 1,
         };
         const trainer = new Trainer(shape);
-        writeIdTable({ counts, ids: Uint32Array.of(1, 2) }, 0, trainer.idTable);
+        writeIdTable(Uint32Array.of(1, 2), keepingChances(counts, 0), trainer.idTable);
         writeHuffmanTree(counts, trainer.lossTable);
         const stride = trainer.inputTable.length / 2;
         const views = [
