@@ -25,7 +25,8 @@ export function joinPairs(parts: readonly Pairs[]): Pairs {
 export type RowFinder = (word: string) => number | undefined;
 
 /** Finds a word by its spelling; with `loose`, failing that, the first that differs only in case or width. */
-export function finderOf({ vocabulary, words }: Embedding, loose: boolean): RowFinder {
+export function finderOf(embedding: Embedding, loose: boolean): RowFinder {
+  const { vocabulary, words } = embedding;
   const folded = loose ? new WordIndex(words.map(foldCaseAndWidth)) : undefined;
   return (word) => vocabulary.find(word) ?? folded?.find(foldCaseAndWidth(word));
 }
