@@ -84,14 +84,14 @@ test.each([
   expect(stderr.trimEnd().split("\n")).toHaveLength(1);
 });
 
-test("Ctrl-C in training leaves no file, temporary or partial", async () => {
+test("Ctrl-C in training leaves nothing but its checkpoint", async () => {
   const { folder, file } = scratch();
   const args = ["train", file("corpus.txt", corpus), "-o", file("out.vec"), "--epochs", "1000000"];
   const child = startUmekomi(args, { env: { ...process.env, TMPDIR: folder } });
   await once(child.stderr, "data");
   child.kill("SIGINT");
   expect(await once(child, "exit")).toEqual([null, "SIGINT"]);
-  expect(readdirSync(folder)).toEqual(["corpus.txt"]);
+  expect(readdirSync(folder).filter((name) => name !== "out.vec.checkpoint")).toEqual(["corpus.txt"]);
 });
 
 test("Ctrl-C in writing keeps the old file", async () => {

@@ -31,7 +31,6 @@ test.each([
   umekomi(args("whole.safetensors"));
   const child = startUmekomi(args("cut.safetensors"));
   await new Promise((resolve) => child.stderr.on("data", (text) => String(text).includes("Epoch 2") && resolve()));
-  await setTimeout(30);
   child.kill(signal);
   await once(child, "exit");
   expect(["cut.safetensors", "cut.safetensors.checkpoint"].map((name) => existsSync(file(name)))).toEqual([
