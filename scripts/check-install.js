@@ -11,8 +11,8 @@ import { glosses } from "../examples/wordnet.js";
 const PROGRAM = `
 import { type Embedding, expand, explore, load, save, train } from "umekomi";
 import type * as Browser from "umekomi/browser";
-const base: Embedding = await train("corpus.txt", { dim: 16, minCount: 20, epochs: 1, model: "cbow" });
-const { embedding, report } = await expand(base, [await train("corpus.txt", { dim: 24, threads: 2 })]);
+const base: Embedding = await train("corpus.txt", { dim: 16, minCount: 20, epochs: 20, model: "cbow" });
+const { embedding, report } = await expand(base, [await train("corpus.txt", { dim: 24, epochs: 20, threads: 2 })]);
 await save(embedding, "library.vec");
 export type PageEmbedding = Awaited<ReturnType<typeof Browser.load>>;
 const { url, close } = await explore(embedding, { port: 0 });
@@ -34,8 +34,8 @@ function check(name, source) {
   run(folder, "npm", "install", source, "@types/node@20");
 
   const umekomi = (line) => run(folder, "npx", "--no", "--", "umekomi", ...line.split(" "), "--quiet", "--json");
-  umekomi("train corpus.txt -o base.bin --dim 16 --min-count 20");
-  umekomi("train corpus.txt -o donor.safetensors --dim 24");
+  umekomi("train corpus.txt -o base.bin --dim 16 --min-count 20 --epochs 20");
+  umekomi("train corpus.txt -o donor.safetensors --dim 24 --epochs 20");
   const { added } = JSON.parse(umekomi("expand base.bin donor.safetensors -o expanded.vec"));
   assert(added > 1000);
   assert.equal(JSON.parse(umekomi("similar expanded.vec water"))[0].neighbors.length, 10);
