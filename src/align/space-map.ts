@@ -4,23 +4,15 @@ import { pointRows, tangentRows } from "../embedding/geometry.js";
 import { RowMatrix } from "../embedding/matrix.js";
 import { SPACES, type Space } from "../embedding/options.js";
 import { InputError } from "../errors.js";
-import { Opener } from "../files/opener.js";
+import { useOwnFile } from "../files/own-tensor-file.js";
 import { writeWhole } from "../files/write-whole.js";
 import { damaged } from "../formats/byte-reader.js";
-import {
-  arrayTensor,
-  checkVersion,
-  isTensorFile,
-  matrixTensor,
-  TensorFile,
-  writeTensorFile,
-} from "../formats/tensor-file.js";
+import { arrayTensor, matrixTensor, type TensorFile, writeTensorFile } from "../formats/tensor-file.js";
 import { type Hooks, resolveOptions, threadsOption } from "../options.js";
 import { counted } from "../wording.js";
 import { FEATURES, type Projection, project } from "./projection.js";
 
-const FORMAT = "umekomi-map";
-const VERSION = 1;
+const KIND = { format: "umekomi-map", version: 1, refusal: "is no saved map. Write one with align --save-map." };
 
 /** A map from one space into another, as `align` learns it. docs/files.md specifies its file. */
 export class SpaceMap {
@@ -36,12 +28,7 @@ export class SpaceMap {
   }
 
   static load(path: string, { signal }: Hooks = {}): Promise<SpaceMap> {
-    return Opener.use(signal, async (opener) => {
-      const reader = await opener.seekable(await opener.open(path));
-      const file = isTensorFile(await reader.peek(9)) ? await TensorFile.open(reader) : undefined;
-      if (file?.metadata.format !== FORMAT)
-        throw new InputError(`${path} is no saved map. Write one with align --save-map.`);
-      checkVersion(file, VERSION);
+    const read = async (file: TensorFile) => {
       const [from, to] = [file.metadata.from, file.metadata.to] as Space[];
       const mean = await file.array("mean", "F32", undefined);
       const weights = await file.array("weights", "F32", undefined, mean?.length);
@@ -65,7 +52,8 @@ export class SpaceMap {
         },
       };
       return new SpaceMap(projection, from, to);
-    });
+    };
+    return useOwnFile(path, KIND, read, signal);
   }
 
   async save(path: string, { signal }: Hooks = {}): Promise<void> {
@@ -80,7 +68,15 @@ export class SpaceMap {
       residuals: matrixTensor("F32", local && RowMatrix.received(local.residuals)),
     };
     await writeWhole(
-      [[path, writeTensorFile({ format: FORMAT, version: String(VERSION), from: this.#from, to: this.#to }, tensors)]],
+      [
+        [
+          path,
+          writeTensorFile(
+            { format: KIND.format, version: String(KIND.version), from: this.#from, to: this.#to },
+            tensors,
+          ),
+        ],
+      ],
       signal,
     );
   }

@@ -3,24 +3,17 @@ import type { Embedding } from "../embedding/embedding.js";
 import { embeddingOf, load, readPath } from "../files/load.js";
 import { StoredMatrix } from "../files/stored-matrix.js";
 import { type LoadOptions, loadOptions } from "../formats/options.js";
-import { pickOptions } from "../options.js";
-import type { CommonFlags } from "./command.js";
-import { noticePrinter } from "./print.js";
+import { type CommonFlags, libraryOptions } from "./command.js";
 
-const optionsOf = (flags: LoadOptions & CommonFlags) => ({
-  ...pickOptions(loadOptions, flags),
-  onNotice: noticePrinter(flags),
-});
-
-export function loadVectors(path: string, flags: LoadOptions & CommonFlags): Promise<Embedding> {
-  return load(path, optionsOf(flags));
+export async function loadVectors(path: string, flags: LoadOptions & CommonFlags): Promise<Embedding> {
+  return load(path, libraryOptions(loadOptions, flags));
 }
 
 /** For a few single queries. A native file is left open for as long as the command runs, in place of being loaded. */
 export async function openVectors(path: string, flags: LoadOptions & CommonFlags): Promise<Embedding> {
   const leave = (position: number, rows: number, dim: number) =>
     new StoredMatrix({ name: path, descriptor: openSync(path, "r"), position }, rows, dim);
-  return embeddingOf(await readPath(path, optionsOf(flags), { leave }));
+  return embeddingOf(await readPath(path, libraryOptions(loadOptions, flags), { leave }));
 }
 
 /** Where the command also reads text, --encoding is for that: it comes from people, and vector files from programs. */

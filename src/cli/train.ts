@@ -26,6 +26,7 @@ function checkModelSize(options: TrainOptions): void {
 async function run(paths: string[], flags: Flags): Promise<void> {
   const { checkTarget, prepareOutput, preparePicture, prepareStream } = await import("./output.js");
   const { Progress, timeLeft } = await import("./progress.js");
+  const { formatToWrite } = await import("../files/save.js");
   const { trainKeepingCheckpoint } = await import("../train/train.js");
   const { output, from, checkpoint = output === "-" ? undefined : `${output}.checkpoint` } = flags;
   const options = { ...pickOptions(trainOptions, flags), checkpoint };
@@ -35,8 +36,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   if (checkpoint) await checkTarget(checkpoint, sources);
   if (checkpoint && resolve(checkpoint) === resolve(output))
     throw new OptionError("--checkpoint needs a name that differs from the output's.");
-  const isModel =
-    write.format === "fasttext" || (flags.subwords && write.format === "word2vec-binary" && !flags.format);
+  const isModel = formatToWrite(write.format, flags, Boolean(flags.subwords)) === "fasttext";
   if (isModel && flags.subwords) checkModelSize(options);
   if (isModel && flags.loss !== "hierarchical") options.keepOutputs = true;
   if (flags.keepOutputs && !isModel && write.format !== "safetensors")

@@ -52,10 +52,15 @@ export async function checkOutput(path: string, options: SaveOptions = {}) {
   return { format, precision, paths };
 }
 
+/** `named` is what `checkOutput` found. By the extension alone, .bin is a fastText model where there are subwords. */
+export function formatToWrite(named: Format, { format }: SaveOptions, hasSubwords: boolean): Format {
+  return hasSubwords && named === "word2vec-binary" && !format ? "fasttext" : named;
+}
+
 export async function saveContents(contents: Contents, path: string, options: SaveOptions): Promise<void> {
   const { format: named, precision, paths } = await checkOutput(path, options);
   const { subwords } = contents.traits;
-  const format = subwords && named === "word2vec-binary" && !options.format ? "fasttext" : named;
+  const format = formatToWrite(named, options, Boolean(subwords));
   const files = paths.map((each, index): [string, Chunks] => [
     each,
     index === 0 ? WRITERS[format](contents, precision) : writeLabels(contents.vocabulary.words),

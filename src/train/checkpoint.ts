@@ -2,22 +2,18 @@
 import { existsSync } from "node:fs";
 import type { Trainer } from "../compute/trainer.js";
 import { InputError } from "../errors.js";
-import { Opener } from "../files/opener.js";
+import { useOwnFile } from "../files/own-tensor-file.js";
 import { checkWritable, writeWhole } from "../files/write-whole.js";
 import { damaged } from "../formats/byte-reader.js";
-import {
-  arrayTensor,
-  checkVersion,
-  isTensorFile,
-  parseJson,
-  TensorFile,
-  writeTensorFile,
-} from "../formats/tensor-file.js";
+import { arrayTensor, parseJson, writeTensorFile } from "../formats/tensor-file.js";
 import { flagName, type Hooks } from "../options.js";
 import type { TrainSettings } from "./options.js";
 
-const FORMAT = "umekomi-checkpoint";
-const VERSION = 1;
+const KIND = {
+  format: "umekomi-checkpoint",
+  version: 1,
+  refusal: "is no checkpoint. Remove it, or name another file with --checkpoint.",
+};
 /** A checkpoint of less work than this may be replaced without asking. */
 const PRECIOUS_SECONDS = 60;
 /** These do not change what is learnt, or show in the corpus's fingerprint. */
@@ -54,17 +50,6 @@ interface State {
   readonly corpus: Facts;
 }
 
-function use<Result>(path: string, work: (file: TensorFile) => Promise<Result>): Promise<Result> {
-  return Opener.use(undefined, async (opener) => {
-    const reader = await opener.open(path);
-    const file = isTensorFile(await reader.peek(9)) ? await TensorFile.open(reader) : undefined;
-    if (file?.metadata.format !== FORMAT)
-      throw new InputError(`${path} is no checkpoint. Remove it, or name another file with --checkpoint.`);
-    checkVersion(file, VERSION);
-    return work(file);
-  });
-}
-
 export class Checkpoint {
   readonly path: string;
   /** The state to go on from. */
@@ -83,7 +68,7 @@ export class Checkpoint {
     await checkWritable(path);
     const facts = Object.entries(settings).filter(([name]) => !FREE_OPTIONS.includes(name));
     const state = existsSync(path)
-      ? await use(path, async ({ metadata }) => parseJson(path, String(metadata.state), "state") as State)
+      ? await useOwnFile(path, KIND, async ({ metadata }) => parseJson(path, String(metadata.state), "state") as State)
       : undefined;
     if (
       state &&
@@ -101,7 +86,7 @@ export class Checkpoint {
   async restore(trainer: Trainer, corpus: Facts): Promise<void> {
     if (!this.saved) return;
     this.#requireSame(this.saved.corpus, corpus, "other input");
-    await use(this.path, async (file) => {
+    await useOwnFile(this.path, KIND, async (file) => {
       for (const [name, table] of Object.entries({ inputs: trainer.inputTable, outputs: trainer.outputTable })) {
         if (!file.describe(name, ["F32"], [table.length])) throw damaged(this.path, `it has no ${name}`);
         await file.numbers(name, 0, table);
@@ -112,7 +97,7 @@ export class Checkpoint {
   /** No job may be running. */
   async save(trainer: Trainer, corpus: Facts, threads: number, place: Place): Promise<void> {
     const state: State = { place, threads, settings: this.#settings, corpus };
-    const metadata = { format: FORMAT, version: String(VERSION), state: JSON.stringify(state) };
+    const metadata = { format: KIND.format, version: String(KIND.version), state: JSON.stringify(state) };
     const tensors = {
       inputs: arrayTensor("F32", trainer.inputTable),
       outputs: arrayTensor("F32", trainer.outputTable),
