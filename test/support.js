@@ -4,6 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { Embedding } from "../dist/index.js";
+import { uniform } from "./samples.js";
+
+export * from "./samples.js";
 
 export const COMMAND = join(import.meta.dirname, "../dist/cli/main.js");
 export const fixture = (name) => join(import.meta.dirname, "fixtures", name);
@@ -25,15 +28,6 @@ export function umekomi(args, options) {
 
 export function startUmekomi(args, options) {
   return spawn(process.execPath, [COMMAND, ...args], options);
-}
-
-/** Seeded uniform numbers in [0, 1), by Park and Miller's generator. */
-export function uniform(seed) {
-  let state = (seed * 7919 + 104729) % 2147483647;
-  return () => {
-    state = (state * 48271) % 2147483647;
-    return state / 2147483647;
-  };
 }
 
 export function gaussians(count, random) {
@@ -67,17 +61,6 @@ export function linearView(points, dim, seed, noise = 0) {
 
 export const rowsOf = (embedding) => embedding.words.map((word) => [...embedding.vector(word)]);
 
-/** Sentences that each keep to one topic. Word 7 of topic 3 is "t3w7". */
-export function topicSentences(count, { topics = 8, words = 25, length = 12 } = {}) {
-  const random = uniform(5);
-  return Array.from({ length: count }, () => {
-    const topic = Math.floor(random() * topics);
-    return Array.from({ length }, () => `t${topic}w${Math.floor(random() ** 1.5 * words)}`);
-  });
-}
-
-export const asText = (sentences) => sentences.map((tokens) => `${tokens.join(" ")}\n`).join("");
-
 /** The share of each word's five nearest that have its topic. */
 export function topicPurity(embedding) {
   const topic = (word) => word.split("w")[0];
@@ -91,17 +74,6 @@ export function topicPurity(embedding) {
 export function ballDistance(u, v) {
   const apart = u.reduce((sum, value, i) => sum + (value - v[i]) ** 2, 0);
   return Math.acosh(1 + (2 * apart) / ((1 - dot(u, u)) * (1 - dot(v, v))));
-}
-
-/** Child-parent pairs of a random tree, in which a share of the nodes has a second parent. */
-export function randomDag(size, secondParents = 0, seed = 1) {
-  const random = uniform(seed);
-  return Array.from({ length: size - 1 }, (_, index) =>
-    Array.from({ length: random() < secondParents ? 2 : 1 }, () => [
-      `n${index + 1}`,
-      `n${Math.floor(random() * (index + 1))}`,
-    ]),
-  ).flat();
 }
 
 export function ancestorsByWalking(edges) {
