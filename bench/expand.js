@@ -2,7 +2,6 @@
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
-import { Random } from "../dist/compute/random.js";
 import { dealFolds } from "../dist/evaluate/classify.js";
 import {
   align,
@@ -17,6 +16,7 @@ import {
   save,
   train,
 } from "../dist/index.js";
+import { Random } from "../dist/math/random.js";
 import { measure, printMachine, python, scratch, startTable, umekomi } from "./process.js";
 
 const program = new Command("bench/expand.js")

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Argument, Command } from "commander";
 import { documents, evaluate, load, tokenize } from "../dist/index.js";
-import { resolveTrainOptions } from "../dist/train/options.js";
+import { resolveTrainOptions } from "../dist/train/words/options.js";
 import { measure, printMachine, python, scratch, startTable, umekomi } from "./process.js";
 
 const [IPADIC, JUMAN] = ["ipadic-utf8", "juman-utf8"].map((name) => `/var/lib/mecab/dic/${name}`);

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { Command } from "commander";
 import { flagName } from "../dist/options.js";
-import { DEFAULT_RATES } from "../dist/train/options.js";
+import { DEFAULT_RATES } from "../dist/train/words/options.js";
 import { measure, peerProgram, printMachine, python, scratch, startTable, umekomi } from "./process.js";
 import { score } from "./quality.js";
 

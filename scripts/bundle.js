@@ -5,10 +5,10 @@ import { build } from "vite";
 
 /** The modules that need Node, and what a page gets in their place. */
 const SWAPS = {
-  "compute/platform.js": "platform",
-  "compute/threads.js": "threads",
-  "tokenize/japanese/analyser.js": "left-out",
-  "formats/parquet.js": "left-out",
+  "runtime/node/platform.js": "runtime/browser/platform.js",
+  "runtime/node/threads.js": "runtime/browser/threads.js",
+  "text/tokenizer/japanese/analyser.js": "browser/left-out.js",
+  "io/formats/parquet.js": "browser/left-out.js",
 };
 const KERNELS = ["algebra", "algebra.fused", "decimal"];
 
@@ -19,7 +19,7 @@ const forBrowsers = () => ({
     if (source === "virtual:kernels") return `\0${source}`;
     if (source.startsWith("node:")) this.error(`${importer} needs ${source}, which a browser lacks.`);
     const swap = Object.keys(SWAPS).find((name) => resolve(importer, "..", source) === resolve("dist", name));
-    return swap && resolve("dist/browser", `${SWAPS[swap]}.js`);
+    return swap && resolve("dist", SWAPS[swap]);
   },
   load(id) {
     const inline = (name) => [name, readFileSync(`dist/kernels/${name}.wasm`, "base64")];
@@ -36,10 +36,10 @@ const forBrowsers = () => ({
 const common = { configFile: false, logLevel: "warn", publicDir: false };
 await build({
   ...common,
-  root: "explorer",
+  root: "src/explorer/page",
   base: "./",
   build: {
-    outDir: "../dist/explorer",
+    outDir: resolve("dist/explorer/page"),
     emptyOutDir: true,
     assetsDir: "",
     modulePreload: false,

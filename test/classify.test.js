@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { fitLinearModel } from "../dist/compute/linear-model.js";
 import { Embedding, evaluate } from "../dist/index.js";
+import { fitLinearModel } from "../dist/math/linear-model.js";
 import { gaussians, scratch, uniform } from "./support.js";
 
 test("the optimiser finds the closed form of ridge regression", () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { spearman } from "../dist/compute/correlation.js";
 import { Embedding, evaluate } from "../dist/index.js";
+import { spearman } from "../dist/math/correlation.js";
 import { scratch } from "./support.js";
 
 const embedding = Embedding.from(

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { GraphArena, NO_NODE } from "../dist/compute/graph-kernel.js";
-import { Pool } from "../dist/compute/pool.js";
-import { NodeLists } from "../dist/embedding/node-lists.js";
-import { buildGraph } from "../dist/hierarchy/graph.js";
-import { rankEdges } from "../dist/hierarchy/ranking.js";
+import { buildGraph } from "../dist/graph/graph.js";
+import { GraphArena, NO_NODE } from "../dist/graph/kernel.js";
+import { NodeLists } from "../dist/graph/node-lists.js";
+import { rankEdges } from "../dist/graph/ranking.js";
 import { Embedding, hierarchy } from "../dist/index.js";
+import { Pool } from "../dist/runtime/pool.js";
 import { ancestorsByWalking, ballDistance, dot, gaussians, plainRanks, randomDag, uniform } from "./support.js";
 
 const DISTANCES = { poincare: ballDistance, euclidean: (u, v) => Math.hypot(...u.map((value, i) => value - v[i])) };

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { buildGraph } from "../dist/hierarchy/graph.js";
-import { readEdges } from "../dist/hierarchy/read-edges.js";
-import { splitEdges } from "../dist/hierarchy/split.js";
+import { buildGraph } from "../dist/graph/graph.js";
+import { readEdges } from "../dist/graph/read-edges.js";
+import { splitEdges } from "../dist/graph/split.js";
 import { evaluate, hierarchy, load, save } from "../dist/index.js";
 import { ancestorsByWalking, dot, fixture, plainRanks, randomDag, rowsOf, scratch, umekomi } from "./support.js";
 

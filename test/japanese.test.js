@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { createTokenizer, load, save, tokenize, train } from "../dist/index.js";
-import { buildDoubleArray, findValue } from "../dist/tokenize/japanese/double-array.js";
+import { buildDoubleArray, findValue } from "../dist/text/tokenizer/japanese/double-array.js";
 import { collect, fixture, scratch, umekomi } from "./support.js";
 
 const DEBIAN = "/var/lib/mecab/dic";

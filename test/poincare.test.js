@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { openLane, Trainer } from "../dist/compute/trainer.js";
-import { mobiusAdd, transport } from "../dist/embedding/poincare.js";
 import { Embedding, load, save, train } from "../dist/index.js";
-import { writeHuffmanTree } from "../dist/train/huffman.js";
-import { keepingChances, writeIdTable } from "../dist/train/sampling.js";
+import { mobiusAdd, transport } from "../dist/math/poincare.js";
+import { writeHuffmanTree } from "../dist/train/engine/huffman.js";
+import { openLane, Trainer } from "../dist/train/engine/tables.js";
+import { keepingChances, writeIdTable } from "../dist/train/words/sampling.js";
 import {
   ballDistance,
   cosine,

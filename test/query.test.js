@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { rankByCosine } from "../dist/compute/nearest.js";
-import { blendRows, crossMultiply, measureRows, multiply } from "../dist/compute/products.js";
 import { parseExpression } from "../dist/embedding/expression.js";
 import { classes, Embedding, UnknownWordError } from "../dist/index.js";
+import { blendRows, crossMultiply, measureRows, multiply } from "../dist/math/products.js";
+import { rankByCosine } from "../dist/search/nearest.js";
 import { cosine, dot, gaussians, randomEmbedding, rowsOf, uniform } from "./support.js";
 
 const size = (max) => fc.integer({ min: 1, max });

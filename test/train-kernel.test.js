@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { openLane, Trainer } from "../dist/compute/trainer.js";
-import { writeHuffmanTree } from "../dist/train/huffman.js";
-import { keepingChances, writeIdTable, writeNoiseTable } from "../dist/train/sampling.js";
+import { writeHuffmanTree } from "../dist/train/engine/huffman.js";
+import { openLane, Trainer } from "../dist/train/engine/tables.js";
+import { keepingChances, writeIdTable, writeNoiseTable } from "../dist/train/words/sampling.js";
 import { dot, gaussians, uniform } from "./support.js";
 
 const COUNTS = Float64Array.of(40, 21, 13, 8, 5, 3, 2);

@@ -1,10 +1,17 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { principalLayout } from "../dist/explore/layouts.js";
+import {
+  centredOn,
+  dragged,
+  preparePoints,
+  toward,
+  viewPoints,
+  WHOLE_DISK,
+} from "../dist/explorer/drawing/disk-view.js";
+import { drawMap, WHOLE_MAP } from "../dist/explorer/drawing/map.js";
+import { SvgPainter } from "../dist/explorer/drawing/svg.js";
+import { principalLayout } from "../dist/explorer/layouts.js";
 import { coverage, Embedding, hierarchy, plot, plotCoverage, plotLoss } from "../dist/index.js";
-import { centredOn, dragged, preparePoints, toward, viewPoints, WHOLE_DISK } from "../dist/view/disk-view.js";
-import { drawMap, WHOLE_MAP } from "../dist/view/map.js";
-import { SvgPainter } from "../dist/view/svg.js";
 import { ballDistance, cosine, gaussians, randomDag, randomEmbedding, uniform } from "./support.js";
 
 const between = (min, max) => fc.integer({ min: 1000 * min, max: 1000 * max }).map((value) => value / 1000);

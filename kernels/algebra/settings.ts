@@ -1,4 +1,4 @@
-// Set by the caller before a search. src/compute/nearest.ts describes each.
+// Set by the caller before a search. src/search/nearest.ts describes each.
 
 export let dim: u32 = 0;
 /** Rows are padded with zeros to a multiple of 16 numbers. */

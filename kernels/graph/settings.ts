@@ -1,4 +1,4 @@
-// Set by the caller before a job. src/compute/graph-kernel.ts describes each.
+// Set by the caller before a job. src/graph/kernel.ts describes each.
 
 export let hyperbolic: bool = false;
 /** Tables of rows have one more, the last, for the origin. */

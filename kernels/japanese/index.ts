@@ -1,5 +1,5 @@
 // The cheapest path through the lattice of dictionary words and unknown words (Viterbi), by MeCab's rules.
-// src/tokenize/japanese/ describes the tables.
+// src/text/tokenizer/japanese/ describes the tables.
 import {
   characters,
   ends,

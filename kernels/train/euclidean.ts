@@ -3,8 +3,8 @@
 //   input rows += Σ g·o,   o += g·h
 // The arguments `size` and `width` are constants at each call, so inlining leaves straight code for just that many.
 import { multiplyAdd, sumEach } from "../simd";
-import { answerAt, ROW, SCORE } from "./answers";
 import { scoresToSteps } from "./logistic";
+import { answerAt, ROW, SCORE } from "./outputs";
 import { answers, hidden, inputs, rowBytes, sumsContext } from "./settings";
 
 /** Five vectors of h and five of its gradient are all that the registers hold. */

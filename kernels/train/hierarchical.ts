@@ -1,5 +1,5 @@
-// Hierarchical softmax: the inner nodes above a word answer for it. src/train/huffman.ts describes the tree's table.
-import { answerAt, setAnswer } from "./answers";
+// Hierarchical softmax: the inner nodes above a word answer for it. src/train/engine/huffman.ts describes the tree's table.
+import { answerAt, setAnswer } from "./outputs";
 import { lossTable, wordCount } from "./settings";
 import { outputRow, touch } from "./tables";
 

@@ -1,11 +1,11 @@
 // One step of Riemannian gradient descent on the hyperboloid, for a single input row h. A row is the space part x of
 // a point, and then a bias b, the length of x and the time part t. With z = cosh d(h, o) = t(h)·t(o) - h·o,
 //   score = b(h) + b(o) - steepness·ln z
-// A point keeps its radius (see src/train/shells.ts), so a step g only turns it: o += g·h/z, scaled back to length.
+// A point keeps its radius (see src/train/words/hyperboloid.ts), so a step g only turns it: o += g·h/z, scaled back to length.
 import { multiplyAdd, sumEach } from "../simd";
-import { answerAt, COSH, ROW, SCORE } from "./answers";
 import { scoreAnswers } from "./euclidean";
 import { logarithm, scoresToSteps } from "./logistic";
+import { answerAt, COSH, ROW, SCORE } from "./outputs";
 import { answers, hidden, inputs, rowBytes, steepness } from "./settings";
 
 const BIAS: usize = 0;

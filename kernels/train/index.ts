@@ -1,10 +1,10 @@
 // The training loop. A model decides which rows go in, a loss decides which rows answer, and a space how they move.
 import { randomBelow, randomBits, randomUnit, seedRandom } from "../random";
-import { answerAt, setAnswer } from "./answers";
 import { descendEuclidean } from "./euclidean";
 import { listPath, touchPath } from "./hierarchical";
 import { descendHyperbolic } from "./hyperbolic";
-import { addNoise, fillNoise, refreshNoise } from "./noise";
+import { addNoise, fillNoise, refreshNoise } from "./negatives";
+import { answerAt, setAnswer } from "./outputs";
 import {
   cbow,
   fixedWindow,
@@ -18,7 +18,7 @@ import {
   sumsContext,
   window,
 } from "./settings";
-import { enterStage, inputOf, leaveStage, partCount, touchParts } from "./stages";
+import { enterStage, inputOf, leaveStage, partCount, touchParts } from "./subwords";
 import { inputRow, outputRow, touch } from "./tables";
 
 export { seedRandom } from "../random";

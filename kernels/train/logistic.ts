@@ -1,5 +1,5 @@
 import { multiplyAdd, sumLanes } from "../simd";
-import { SCORE, TRIALS, YES } from "./answers";
+import { SCORE, TRIALS, YES } from "./outputs";
 import { answers } from "./settings";
 
 /** Summed in float64: a float32 sum stops growing after a few million words. */

@@ -1,4 +1,4 @@
-// Set by the caller before a job. src/compute/trainer.ts describes each.
+// Set by the caller before a job. src/train/engine/tables.ts describes each.
 
 export let cbow: bool = false;
 export let hierarchical: bool = false;

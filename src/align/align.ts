@@ -1,20 +1,20 @@
-import { Pool } from "../compute/pool.js";
 import type { Embedding } from "../embedding/embedding.js";
 import { tangentRows } from "../embedding/geometry.js";
 import { InputError } from "../errors.js";
-import { readWordPairs } from "../formats/word-list.js";
+import { readWordPairs } from "../io/tables/word-list.js";
 import { resolveOptions } from "../options.js";
+import { Pool } from "../runtime/pool.js";
 import { counted, grouped } from "../wording.js";
 import { CSLS_FIELD, hubPenalties, mutualNeighbors, projectFrequent } from "./csls.js";
-import { fitProjection, type Recipe } from "./fit.js";
-import { chooseRecipe, learnMap, merit, requireBetterThanChance, type Split, splitForLearning } from "./learn.js";
-import { Sides } from "./moments.js";
+import { fitProjection, type Recipe } from "./maps/fit.js";
+import { precisionAt, runTrial } from "./maps/held-out.js";
+import { chooseRecipe, learnMap, merit, requireBetterThanChance, type Split, splitForLearning } from "./maps/learn.js";
+import { Sides } from "./maps/moments.js";
+import { FEWEST_PAIRS, finderOf, type Pairs, pairRows, pairsAt, sharedWords } from "./maps/pairs.js";
+import type { Projection } from "./maps/projection.js";
+import type { Quality } from "./maps/quality.js";
 import { type AlignOptions, alignOptions, type Method } from "./options.js";
-import { FEWEST_PAIRS, finderOf, type Pairs, pairRows, pairsAt, sharedWords } from "./pairs.js";
-import type { Projection } from "./projection.js";
-import type { Quality } from "./quality.js";
 import { SpaceMap } from "./space-map.js";
-import { precisionAt, runTrial } from "./trial.js";
 
 export interface Alignment {
   /** All of the source's words, in the target's space. */

@@ -1,16 +1,16 @@
-import { Pool } from "../compute/pool.js";
-import { addScaled, cosine, length, mean, median } from "../compute/vector.js";
-import { rankAll } from "../embedding/batch-search.js";
 import type { Embedding, Neighbor } from "../embedding/embedding.js";
 import { tangentRows } from "../embedding/geometry.js";
+import { addScaled, cosine, length, mean, median } from "../math/vector.js";
 import { resolveOptions } from "../options.js";
-import { fitProjection, thinned } from "./fit.js";
-import { copyScaled } from "./gram-task.js";
-import { checkMappable } from "./learn.js";
-import { Sides } from "./moments.js";
+import { Pool } from "../runtime/pool.js";
+import { rankAll } from "../search/batch.js";
+import { fitProjection, thinned } from "./maps/fit.js";
+import { copyScaled } from "./maps/gram-task.js";
+import { checkMappable } from "./maps/learn.js";
+import { Sides } from "./maps/moments.js";
+import { type Pairs, pairsAt, sharedWords } from "./maps/pairs.js";
+import { project } from "./maps/projection.js";
 import { type CompareOptions, compareOptions } from "./options.js";
-import { type Pairs, pairsAt, sharedWords } from "./pairs.js";
-import { project } from "./projection.js";
 
 const NEIGHBORS = 10;
 /** Neighbour overlap is measured for this many words, among this many of the most frequent. */

@@ -1,11 +1,11 @@
 // Cross-domain similarity local scaling (Conneau, Lample, Ranzato, Denoyer and Jégou 2018). Some words are near to
 // everything that is mapped, so each word's cosine is lowered by half its mean cosine with its ten nearest.
-import type { Pool } from "../compute/pool.js";
-import { rankAll } from "../embedding/batch-search.js";
-import type { RowMatrix } from "../embedding/matrix.js";
-import type { Sides } from "./moments.js";
-import type { Pairs } from "./pairs.js";
-import { type Projection, project } from "./projection.js";
+import type { Pool } from "../runtime/pool.js";
+import { rankAll } from "../search/batch.js";
+import type { RowMatrix } from "../storage/dense-rows.js";
+import type { Sides } from "./maps/moments.js";
+import type { Pairs } from "./maps/pairs.js";
+import { type Projection, project } from "./maps/projection.js";
 
 /** CSLS seeks translations among this many target words, as Conneau et al. do. */
 export const CSLS_FIELD = 200_000;

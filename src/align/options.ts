@@ -1,5 +1,5 @@
 import type { Embedding } from "../embedding/embedding.js";
-import type { LoadOptions } from "../formats/options.js";
+import type { LoadOptions } from "../io/options.js";
 import {
   choice,
   encodingOption,
@@ -14,7 +14,7 @@ import {
   threadsOption,
   wordList,
 } from "../options.js";
-import type { Corpus } from "../text/corpus.js";
+import type { Corpus } from "../text/corpus/sources.js";
 import { corpusOptions } from "../text/options.js";
 
 const METHODS = ["auto", "mse", "ridge", "cosine", "procrustes", "whitened", "sharpened", "local"] as const;

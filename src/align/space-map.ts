@@ -1,16 +1,16 @@
-import { Pool } from "../compute/pool.js";
 import { Embedding } from "../embedding/embedding.js";
 import { pointRows, tangentRows } from "../embedding/geometry.js";
-import { RowMatrix } from "../embedding/matrix.js";
 import { SPACES, type Space } from "../embedding/options.js";
 import { InputError } from "../errors.js";
-import { useOwnFile } from "../files/own-tensor-file.js";
-import { writeWhole } from "../files/write-whole.js";
-import { damaged } from "../formats/byte-reader.js";
-import { arrayTensor, matrixTensor, type TensorFile, writeTensorFile } from "../formats/tensor-file.js";
+import { damaged } from "../io/bytes/byte-reader.js";
+import { writeWhole } from "../io/bytes/write-whole.js";
+import { useOwnFile } from "../io/safetensors/own-file.js";
+import { arrayTensor, matrixTensor, type TensorFile, writeTensorFile } from "../io/safetensors/tensor-file.js";
 import { type Hooks, resolveOptions, threadsOption } from "../options.js";
+import { Pool } from "../runtime/pool.js";
+import { RowMatrix } from "../storage/dense-rows.js";
 import { counted } from "../wording.js";
-import { FEATURES, type Projection, project } from "./projection.js";
+import { FEATURES, type Projection, project } from "./maps/projection.js";
 
 const KIND = { format: "umekomi-map", version: 1, refusal: "is no saved map. Write one with align --save-map." };
 

@@ -1,10 +1,10 @@
-import { Pool } from "../compute/pool.js";
-import { rankAll } from "../embedding/batch-search.js";
 import { Embedding, type Neighbor } from "../embedding/embedding.js";
 import { tangentRows } from "../embedding/geometry.js";
 import { type BatchOptions, batchOptions } from "../embedding/options.js";
 import { InputError } from "../errors.js";
 import { resolveOptions } from "../options.js";
+import { Pool } from "../runtime/pool.js";
+import { rankAll } from "../search/batch.js";
 import { CSLS_FIELD, hubPenalties } from "./csls.js";
 
 /**

@@ -1,13 +1,13 @@
 // umekomi/browser: the readers and the queries of the library, for a web page.
 import { Embedding } from "../embedding/embedding.js";
-import type { RowMatrix } from "../embedding/matrix.js";
 import { InputError } from "../errors.js";
-import { ByteReader } from "../formats/byte-reader.js";
-import { loadOptions } from "../formats/options.js";
-import { readVectorFile } from "../formats/read.js";
+import { ByteReader } from "../io/bytes/byte-reader.js";
+import { loadOptions } from "../io/options.js";
+import { readVectorFile } from "../io/reading/read.js";
 import { type Given, type Hooks, resolveOptions } from "../options.js";
+import type { RowMatrix } from "../storage/dense-rows.js";
 
-import { textOptions } from "../tokenize/options.js";
+import { textOptions } from "../text/tokenizer/options.js";
 
 export { Embedding, type Neighbor } from "../embedding/embedding.js";
 export { UnknownWordError } from "../embedding/vocabulary.js";

@@ -1,8 +1,8 @@
 import { openSync } from "node:fs";
 import type { Embedding } from "../embedding/embedding.js";
-import { embeddingOf, load, readPath } from "../files/load.js";
-import { StoredMatrix } from "../files/stored-matrix.js";
-import { type LoadOptions, loadOptions } from "../formats/options.js";
+import { embeddingOf, load, readPath } from "../io/load.js";
+import { type LoadOptions, loadOptions } from "../io/options.js";
+import { StoredMatrix } from "../storage/file-rows.js";
 import { type CommonFlags, libraryOptions } from "./command.js";
 
 export async function loadVectors(path: string, flags: LoadOptions & CommonFlags): Promise<Embedding> {

@@ -1,26 +1,26 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
 import { Command } from "commander";
-import { addAlign } from "./align.js";
-import { addAnalogy } from "./analogy.js";
-import { addClasses } from "./classes.js";
-import { addCompare } from "./compare.js";
-import { addConvert } from "./convert.js";
-import { addCount } from "./count.js";
-import { addCoverage } from "./coverage.js";
-import { addEvaluate } from "./evaluate.js";
+import { addAlign } from "./commands/align.js";
+import { addAnalogy } from "./commands/analogy.js";
+import { addClasses } from "./commands/classes.js";
+import { addCompare } from "./commands/compare.js";
+import { addConvert } from "./commands/convert.js";
+import { addCount } from "./commands/count.js";
+import { addCoverage } from "./commands/coverage.js";
+import { addEvaluate } from "./commands/evaluate.js";
+import { addExpand } from "./commands/expand.js";
+import { addExplore } from "./commands/explore.js";
+import { addHierarchy } from "./commands/hierarchy.js";
+import { addInfo } from "./commands/info.js";
+import { addMeasures } from "./commands/measures.js";
+import { addMerge } from "./commands/merge.js";
+import { addNeighbors } from "./commands/neighbors.js";
+import { addPhrases } from "./commands/phrases.js";
+import { addSpark } from "./commands/spark.js";
+import { addTokenize } from "./commands/tokenize.js";
+import { addTrain } from "./commands/train.js";
 import { reportFailure } from "./exit.js";
-import { addExpand } from "./expand.js";
-import { addExplore } from "./explore.js";
-import { addHierarchy } from "./hierarchy.js";
-import { addInfo } from "./info.js";
-import { addMeasures } from "./measures.js";
-import { addMerge } from "./merge.js";
-import { addNeighbors } from "./neighbors.js";
-import { addPhrases } from "./phrases.js";
-import { addSpark } from "./spark.js";
-import { addTokenize } from "./tokenize.js";
-import { addTrain } from "./train.js";
 
 // `umekomi … | head` closes the pipe on purpose.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -1,5 +1,5 @@
 import type { Neighbor } from "../embedding/embedding.js";
-import type { RankScore } from "../hierarchy/ranking.js";
+import type { RankScore } from "../graph/ranking.js";
 import { counted } from "../wording.js";
 import type { CommonFlags } from "./command.js";
 

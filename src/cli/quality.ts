@@ -1,4 +1,4 @@
-import type { Quality, Scores } from "../align/quality.js";
+import type { Quality, Scores } from "../align/maps/quality.js";
 import { grouped } from "../wording.js";
 import { columns } from "./print.js";
 

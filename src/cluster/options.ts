@@ -1,5 +1,5 @@
 import { type Given, type Hooks, integer, list, text } from "../options.js";
-import { trainOptions } from "../train/options.js";
+import { trainOptions } from "../train/words/options.js";
 
 const {
   model,

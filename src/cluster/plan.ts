@@ -1,8 +1,8 @@
 // The commands that spark/job.py runs. It replaces VOCABULARY and START with files.
 import { OptionError } from "../errors.js";
 import { flagName, type OptionTable, pickOptions, resolveOptions } from "../options.js";
-import { settleText } from "../tokenize/choose.js";
-import { DEFAULT_RATES, resolveTrainOptions } from "../train/options.js";
+import { settleText } from "../text/tokenizer/choose.js";
+import { DEFAULT_RATES, resolveTrainOptions } from "../train/words/options.js";
 import { type SparkOptions, shardTextOptions, shardTrainOptions, sparkOptions } from "./options.js";
 
 export interface Plan {

@@ -8,7 +8,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import type { Embedding } from "../embedding/embedding.js";
 import { InputError } from "../errors.js";
-import { load } from "../files/load.js";
+import { load } from "../io/load.js";
 import { pickOptions, resolveOptions } from "../options.js";
 import { type SparkOptions, sparkOptions } from "./options.js";
 import { planJob } from "./plan.js";

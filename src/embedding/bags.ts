@@ -1,10 +1,10 @@
 // Measures on bags of words.
 
-import { addScaled, type Vector } from "../compute/vector.js";
 import { InputError } from "../errors.js";
+import { leastTransportCost } from "../math/optimal-transport.js";
+import { addScaled, type Vector } from "../math/vector.js";
 import { counted, grouped } from "../wording.js";
 import type { Geometry } from "./geometry.js";
-import { leastTransportCost } from "./transport.js";
 
 /** The exact solution takes time with the cube of this. */
 const MOST_MOVED_WORDS = 2000;

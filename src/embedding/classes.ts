@@ -1,15 +1,16 @@
 // Spherical k-means, as word2vec's -classes, from the start of k-means++ (Arthur and Vassilvitskii 2007).
-import { estimateFromRows } from "../compute/estimates.js";
-import { Pool, pause } from "../compute/pool.js";
-import { Random } from "../compute/random.js";
-import { unit, type Vector } from "../compute/vector.js";
+
 import { InputError } from "../errors.js";
+import { Random } from "../math/random.js";
+import { unit, type Vector } from "../math/vector.js";
 import { resolveOptions } from "../options.js";
+import { Pool, pause } from "../runtime/pool.js";
+import { rankAll } from "../search/batch.js";
+import { estimateFromRows } from "../search/estimates.js";
+import { RowMatrix } from "../storage/dense-rows.js";
 import { counted } from "../wording.js";
-import { rankAll } from "./batch-search.js";
 import type { Embedding } from "./embedding.js";
 import { tangentRows } from "./geometry.js";
-import { RowMatrix } from "./matrix.js";
 import { type ClassOptions, classOptions } from "./options.js";
 
 /** Each start is chosen by a pass over a sample of about this many numbers in all. */

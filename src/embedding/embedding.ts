@@ -1,15 +1,19 @@
-import type { Vector } from "../compute/vector.js";
 import { InputError } from "../errors.js";
+import { isAScore, room } from "../math/poincare.js";
+import type { Vector } from "../math/vector.js";
 import { choice, resolveOptions } from "../options.js";
-import type { TextSettings } from "../tokenize/options.js";
-import { respeller } from "../tokenize/respell.js";
-import { createTokenizer } from "../tokenize/tokenizer.js";
+import { bestByCosMul } from "../search/cosine-scan.js";
+import { bestRows, type Query, type SignedQuery } from "../search/poincare-scan.js";
+import type { Scored } from "../search/top-k.js";
+import { type RowMatrix, RowMatrixBuilder } from "../storage/dense-rows.js";
+import type { TextSettings } from "../text/tokenizer/options.js";
+import { respeller } from "../text/tokenizer/respell.js";
+import { createTokenizer } from "../text/tokenizer/tokenizer.js";
 import { counted, quoted } from "../wording.js";
 import { type Bag, bagOf, meanOf, moversDistance } from "./bags.js";
-import { bestByCosMul } from "./cosine-search.js";
 import { parseExpression } from "./expression.js";
 import { GEOMETRIES, type Geometry, vectorFault } from "./geometry.js";
-import { type RowMatrix, RowMatrixBuilder } from "./matrix.js";
+import type { Traits } from "./metadata.js";
 import {
   type AnalogyOptions,
   analogyOptions,
@@ -20,10 +24,6 @@ import {
   SPACES,
   type Space,
 } from "./options.js";
-import { isAScore, room } from "./poincare.js";
-import { bestRows, type Query, type SignedQuery } from "./search.js";
-import type { Scored } from "./shortlist.js";
-import type { Traits } from "./traits.js";
 import { Vocabulary } from "./vocabulary.js";
 
 export interface Neighbor {
@@ -148,7 +148,7 @@ export class Embedding {
   async similarBatch(queries: Iterable<string | ArrayLike<number>>, options: BatchOptions = {}): Promise<Neighbor[][]> {
     const { top, threads } = resolveOptions(batchOptions, options);
     const asked = Array.from(queries, (query) => this.#query(query));
-    const [{ Pool }, { answerAll }] = await Promise.all([import("../compute/pool.js"), import("./batch-search.js")]);
+    const [{ Pool }, { answerAll }] = await Promise.all([import("../runtime/pool.js"), import("../search/batch.js")]);
     const answers = await Pool.use(threads, options.signal, (pool) =>
       answerAll(this.space, this.matrix, asked, top, pool),
     );

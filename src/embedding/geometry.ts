@@ -1,3 +1,4 @@
+import { hyperbolicDistance, MAX_NORM, mobiusAdd, radius, transport } from "../math/poincare.js";
 import {
   addScaled,
   cosine,
@@ -7,14 +8,13 @@ import {
   type Vector,
   type VectorType,
   withLength,
-} from "../compute/vector.js";
-import { countAbove, nearestByCosine } from "./cosine-search.js";
-import { type RowMatrix, RowMatrixBuilder } from "./matrix.js";
+} from "../math/vector.js";
+import { countAbove, nearestByCosine } from "../search/cosine-scan.js";
+import { countAboveInBall, nearestInBall, type Query } from "../search/poincare-scan.js";
+import type { Scored } from "../search/top-k.js";
+import { type RowMatrix, RowMatrixBuilder } from "../storage/dense-rows.js";
+import type { Contents } from "./metadata.js";
 import type { Space } from "./options.js";
-import { hyperbolicDistance, MAX_NORM, mobiusAdd, radius, transport } from "./poincare.js";
-import { countAboveInBall, nearestInBall, type Query } from "./search.js";
-import type { Scored } from "./shortlist.js";
-import type { Contents } from "./traits.js";
 
 type Point = ArrayLike<number>;
 

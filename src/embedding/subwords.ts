@@ -1,6 +1,6 @@
 // Character n-grams, as in fastText (Bojanowski, Grave, Joulin and Mikolov 2017).
-import { addScaled, type Vector } from "../compute/vector.js";
-import type { RowMatrix } from "./matrix.js";
+import { addScaled, type Vector } from "../math/vector.js";
+import type { RowMatrix } from "../storage/dense-rows.js";
 
 export const MAX_BUCKETS = 2 ** 27;
 

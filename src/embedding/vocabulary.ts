@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { InputError } from "../errors.js";
-import { foldCaseAndWidth } from "../tokenize/normalize.js";
+import { foldCaseAndWidth } from "../text/tokenizer/normalize.js";
 import { counted, grouped, quoted } from "../wording.js";
 import { WordIndex } from "./word-index.js";
 

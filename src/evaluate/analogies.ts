@@ -1,9 +1,9 @@
-import { Pool } from "../compute/pool.js";
-import { answerAll } from "../embedding/batch-search.js";
 import type { Embedding } from "../embedding/embedding.js";
 import { GEOMETRIES } from "../embedding/geometry.js";
 import { InputError } from "../errors.js";
-import { lineError, readTable } from "../formats/table.js";
+import { lineError, readTable } from "../io/tables/table.js";
+import { Pool } from "../runtime/pool.js";
+import { answerAll } from "../search/batch.js";
 import { counted } from "../wording.js";
 import { rowFinder } from "./lookup.js";
 import type { EvaluateSettings } from "./options.js";

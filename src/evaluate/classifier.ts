@@ -1,8 +1,8 @@
 // Multinomial logistic regression on standardised features: scikit-learn's StandardScaler and LogisticRegression.
-import { fitLinearModel } from "../compute/linear-model.js";
-import { defineTask } from "../compute/pool.js";
-import { multiply } from "../compute/products.js";
-import { RowMatrix, type SentMatrix } from "../embedding/matrix.js";
+import { fitLinearModel } from "../math/linear-model.js";
+import { multiply } from "../math/products.js";
+import { defineTask } from "../runtime/pool.js";
+import { RowMatrix, type SentMatrix } from "../storage/dense-rows.js";
 
 export interface FoldJob {
   readonly features: SentMatrix;

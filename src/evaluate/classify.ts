@@ -1,11 +1,11 @@
-import { forEachJob, Pool, pause } from "../compute/pool.js";
-import { multiply } from "../compute/products.js";
-import { Random } from "../compute/random.js";
-import { length, mean, median, type Vector } from "../compute/vector.js";
 import type { Embedding } from "../embedding/embedding.js";
 import { GEOMETRIES } from "../embedding/geometry.js";
-import { RowMatrix } from "../embedding/matrix.js";
 import { InputError } from "../errors.js";
+import { multiply } from "../math/products.js";
+import { Random } from "../math/random.js";
+import { length, mean, median, type Vector } from "../math/vector.js";
+import { forEachJob, Pool, pause } from "../runtime/pool.js";
+import { RowMatrix } from "../storage/dense-rows.js";
 import { counted } from "../wording.js";
 import { foldTask } from "./classifier.js";
 import type { LabelledDocuments } from "./labelled-documents.js";

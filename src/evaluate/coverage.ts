@@ -1,10 +1,10 @@
 import type { Embedding } from "../embedding/embedding.js";
-import { Shortlist } from "../embedding/shortlist.js";
 import { OptionError } from "../errors.js";
 import { resolveOptions } from "../options.js";
-import type { Corpus } from "../text/corpus.js";
-import { corpusOptionsFor, countWords } from "../text/word-counts.js";
-import { foldCaseAndWidth } from "../tokenize/normalize.js";
+import { Shortlist } from "../search/top-k.js";
+import type { Corpus } from "../text/corpus/sources.js";
+import { corpusOptionsFor, countWords } from "../text/corpus/word-counts.js";
+import { foldCaseAndWidth } from "../text/tokenizer/normalize.js";
 import { type CoverageOptions, coverageOptions } from "./options.js";
 
 /** Their overlap has 2^8 regions. */

@@ -1,6 +1,6 @@
 import type { Embedding } from "../embedding/embedding.js";
 import { OptionError } from "../errors.js";
-import type { RankScore } from "../hierarchy/ranking.js";
+import type { RankScore } from "../graph/ranking.js";
 import { resolveOptions } from "../options.js";
 import { type AnalogyScore, readAnalogies, scoreAnalogies } from "./analogies.js";
 import type { ClassificationScore } from "./classify.js";

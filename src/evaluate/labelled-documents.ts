@@ -2,10 +2,10 @@ import type { Embedding } from "../embedding/embedding.js";
 import { WordIndex } from "../embedding/word-index.js";
 import { InputError } from "../errors.js";
 import { pickOptions } from "../options.js";
-import { documents, isRecordFile } from "../text/corpus.js";
+import { documents, isRecordFile } from "../text/corpus/sources.js";
+import { corpusOptionsFor } from "../text/corpus/word-counts.js";
 import { documentOptions } from "../text/options.js";
 import { tokenize } from "../text/tokenize.js";
-import { corpusOptionsFor } from "../text/word-counts.js";
 import { counted, quoted } from "../wording.js";
 import type { EvaluateOptions } from "./options.js";
 

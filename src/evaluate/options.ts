@@ -1,6 +1,6 @@
-import { edgeOptions } from "../hierarchy/options.js";
 import { flag, type Given, type Hooks, integer, real, type Settings, seedOption, text } from "../options.js";
 import { corpusOptions, documentOptions } from "../text/options.js";
+import { edgeOptions } from "../train/hierarchy/options.js";
 
 export const evaluateOptions = {
   analogies: text("file of analogies, four words a line, with `: section` lines", "a path"),

@@ -1,9 +1,9 @@
-import { Pool } from "../compute/pool.js";
 import type { Embedding } from "../embedding/embedding.js";
 import { InputError } from "../errors.js";
-import { buildGraph, type Graph } from "../hierarchy/graph.js";
-import { type RankScore, rankEdges } from "../hierarchy/ranking.js";
-import { readEdges } from "../hierarchy/read-edges.js";
+import { buildGraph, type Graph } from "../graph/graph.js";
+import { type RankScore, rankEdges } from "../graph/ranking.js";
+import { readEdges } from "../graph/read-edges.js";
+import { Pool } from "../runtime/pool.js";
 import { counted, quoted } from "../wording.js";
 import type { EvaluateSettings } from "./options.js";
 

@@ -1,5 +1,5 @@
 import { InputError } from "../errors.js";
-import { cellNumber, lineError, readTable, type TableRow } from "../formats/table.js";
+import { cellNumber, lineError, readTable, type TableRow } from "../io/tables/table.js";
 import { quoted } from "../wording.js";
 import type { EvaluateSettings } from "./options.js";
 

@@ -1,5 +1,5 @@
-import { pearson, spearman } from "../compute/correlation.js";
 import type { Embedding } from "../embedding/embedding.js";
+import { pearson, spearman } from "../math/correlation.js";
 import { rowFinder } from "./lookup.js";
 import type { EvaluateSettings } from "./options.js";
 import type { ScoredPair } from "./scored-pairs.js";

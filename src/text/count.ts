@@ -1,11 +1,11 @@
-import { Pool } from "../compute/pool.js";
 import { WordIndex } from "../embedding/word-index.js";
 import { InputError } from "../errors.js";
 import { resolveOptions } from "../options.js";
+import { Pool } from "../runtime/pool.js";
 import { grouped, quoted } from "../wording.js";
-import { openCorpus } from "./chunks.js";
-import { type Corpus, corpusName, readPieces } from "./corpus.js";
-import { countCorpus } from "./encode.js";
+import { countCorpus } from "./corpus/encode.js";
+import { openCorpus } from "./corpus/open.js";
+import { type Corpus, corpusName, readPieces } from "./corpus/sources.js";
 import { type CorpusSettings, type CountOptions, countOptions } from "./options.js";
 
 export type WordCount = [word: string, count: number];

@@ -12,7 +12,7 @@ import {
   threadsOption,
   wordList,
 } from "../options.js";
-import { phrasesOption, textOptions } from "../tokenize/options.js";
+import { phrasesOption, textOptions } from "./tokenizer/options.js";
 
 const sourceOptions = {
   textField: text(

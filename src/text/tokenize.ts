@@ -1,10 +1,10 @@
-import { mapInOrder, Pool, type Task } from "../compute/pool.js";
 import { resolveOptions } from "../options.js";
-import { tokenLines } from "../tokenize/splitter.js";
-import { type ChunkJob, markTask, spaceTask } from "./chunk-tasks.js";
-import { openCorpus } from "./chunks.js";
-import type { Corpus } from "./corpus.js";
+import { mapInOrder, Pool, type Task } from "../runtime/pool.js";
+import { type ChunkJob, markTask, spaceTask } from "./corpus/chunk-tasks.js";
+import { openCorpus } from "./corpus/open.js";
+import type { Corpus } from "./corpus/sources.js";
 import { type TokenizeOptions, tokenizeOptions } from "./options.js";
+import { tokenLines } from "./tokenizer/splitter.js";
 
 const LINE_FEED = 0x0a;
 

@@ -1,0 +1,95 @@
+import { Matrix } from "ml-matrix";
+import { InputError } from "../../errors.js";
+import { addScaled } from "../../math/vector.js";
+import { forEachRange, type Pool } from "../../runtime/pool.js";
+import type { RowMatrix } from "../../storage/dense-rows.js";
+import { gramTask } from "./gram-task.js";
+import type { Pairs } from "./pairs.js";
+
+const JOB_WORK = 3e9;
+
+/** The means and covariances of paired rows x and y. A linear map needs nothing else from them. */
+export interface Moments {
+  readonly count: number;
+  readonly meanX: Matrix;
+  readonly meanY: Matrix;
+  readonly xx: Matrix;
+  readonly xy: Matrix;
+  readonly yy: Matrix;
+}
+
+/** Two matrices, with the threads that work on them. Each result is worked out once, however many fits use it. */
+export class Sides {
+  readonly source: RowMatrix;
+  readonly target: RowMatrix;
+  readonly pool: Pool;
+  readonly #results = new Map<string, Promise<unknown>>();
+  readonly #numbers = new Map<Pairs, number>();
+
+  constructor(source: RowMatrix, target: RowMatrix, pool: Pool) {
+    this.source = source;
+    this.target = target;
+    this.pool = pool;
+  }
+
+  remember<Result>(parts: readonly Pairs[], kind: string, work: () => Promise<Result>): Promise<Result> {
+    const filled = parts.filter(({ source }) => source.length > 0);
+    for (const part of filled) if (!this.#numbers.has(part)) this.#numbers.set(part, this.#numbers.size);
+    const key = `${kind} ${filled.map((part) => this.#numbers.get(part))}`;
+    if (!this.#results.has(key)) this.#results.set(key, work());
+    return this.#results.get(key) as Promise<Result>;
+  }
+
+  /** A view that remembers nothing of this one's, for pairs that are used once. */
+  afresh(): Sides {
+    return new Sides(this.source, this.target, this.pool);
+  }
+
+  moments(parts: readonly Pairs[], scale: "unit" | "raw"): Promise<Moments> {
+    return this.remember(parts, `${scale} moments`, () => this.#centre(parts, scale));
+  }
+
+  async #centre(parts: readonly Pairs[], scale: "unit" | "raw"): Promise<Moments> {
+    const [from, to] = [this.source.dim, this.target.dim];
+    const last = from + to;
+    const lower = new Float64Array((last + 1) ** 2);
+    for (const pairs of parts)
+      addScaled(lower, await this.remember([pairs], `${scale} sums`, () => this.#sum(pairs, scale)), 1);
+    if (!lower.every(Number.isFinite))
+      throw new InputError("The vectors are too long for this map: their squares overflow. Give --method whitened.");
+    const count = lower[lower.length - 1];
+    const means = lower.slice(last * (last + 1), -1).map((sum) => sum / count);
+    const covariances = (top: number, rows: number, left: number, columns: number) => {
+      const block = new Matrix(rows, columns);
+      for (let i = top; i < top + rows; i++) {
+        for (let j = left; j < left + columns; j++)
+          block.set(
+            i - top,
+            j - left,
+            lower[Math.max(i, j) * (last + 1) + Math.min(i, j)] / count - means[i] * means[j],
+          );
+      }
+      return block;
+    };
+    return {
+      count,
+      meanX: Matrix.rowVector(means.subarray(0, from)),
+      meanY: Matrix.rowVector(means.subarray(from)),
+      xx: covariances(0, from, 0, from),
+      xy: covariances(0, from, from, to),
+      yy: covariances(from, to, from, to),
+    };
+  }
+
+  async #sum(pairs: Pairs, scale: "unit" | "raw"): Promise<Float64Array> {
+    const { source, target } = this;
+    const size = (source.dim + target.dim + 1) ** 2;
+    const runner = this.pool.for((pairs.source.length * size) / 2);
+    const sums = new Float64Array(size);
+    await forEachRange(pairs.source.length, Math.ceil(JOB_WORK / size), runner.size, async (start, end) => {
+      const part = { source: pairs.source.slice(start, end), target: pairs.target.slice(start, end) };
+      addScaled(sums, await runner.run(gramTask, { source, target, pairs: part, unit: scale === "unit" }), 1);
+    });
+    return sums;
+  }
+}

@@ -1,0 +1,82 @@
+// Shards that went on from one start need no alignment. Their mean would move a word only as far as one shard does,
+// and their sum overshoots where they agree. So each word moves by Σδ · Σ|δ|² / |Σδ|², at most Σδ: the sum of
+// orthogonal steps, and the mean of equal ones (after Adasum: Maleki et al. 2021).
+
+import { Embedding } from "../../embedding/embedding.js";
+import { InputError } from "../../errors.js";
+import { addScaled, dot } from "../../math/vector.js";
+import { pause } from "../../runtime/pool.js";
+import { RowMatrix } from "../../storage/dense-rows.js";
+import { quoted } from "../../wording.js";
+
+class Steps {
+  readonly #start: RowMatrix;
+  readonly #sums: RowMatrix;
+  readonly #squares: Float64Array;
+
+  constructor(start: RowMatrix) {
+    this.#start = start;
+    this.#sums = RowMatrix.zeros(start.rowCount, start.dim);
+    this.#squares = new Float64Array(start.rowCount);
+  }
+
+  /** `rows` has the start's row for each row of `reached`. */
+  add(reached: RowMatrix, rows: readonly number[]): void {
+    for (const [own, row] of rows.entries()) {
+      const [from, to, sum] = [this.#start.row(row), reached.row(own), this.#sums.row(row)];
+      let square = 0;
+      for (let i = 0; i < sum.length; i++) {
+        const step = to[i] - from[i];
+        sum[i] += step;
+        square += step * step;
+      }
+      this.#squares[row] += square;
+    }
+  }
+
+  finish(): RowMatrix {
+    for (const [row, square] of this.#squares.entries()) {
+      const sum = this.#sums.row(row);
+      addScaled(sum, sum, Math.min(1, square / (dot(sum, sum) || 1)) - 1);
+      addScaled(sum, this.#start.row(row), 1);
+    }
+    return this.#sums;
+  }
+}
+
+/** The start, moved by what the shards learnt from it. */
+export async function combineSteps(
+  start: Embedding,
+  shards: AsyncIterable<{ name: string; embedding: Embedding }>,
+  signal?: AbortSignal,
+) {
+  if (start.space !== "euclidean") throw new InputError("--from needs Euclidean vectors.");
+  const inputs = new Steps(start.matrix);
+  let outputs = start.traits.outputs && new Steps(start.traits.outputs);
+  const reports = [];
+  for await (const { name, embedding } of shards) {
+    await pause(signal);
+    const rows = embedding.words.map((word) => {
+      const row = start.vocabulary.find(word);
+      if (row === undefined)
+        throw new InputError(
+          `${name} has the word ${quoted(word)}, which --from lacks. Leave out --from to merge different vocabularies.`,
+        );
+      return row;
+    });
+    inputs.add(embedding.matrix, rows);
+    if (embedding.traits.outputs) outputs?.add(embedding.traits.outputs, rows);
+    else outputs = undefined;
+    reports.push({ name, words: embedding.size, shared: embedding.size });
+  }
+  const { space, textSettings, phrases } = start.traits;
+  return {
+    embedding: new Embedding(start.vocabulary, inputs.finish(), {
+      space,
+      textSettings,
+      phrases,
+      outputs: outputs?.finish(),
+    }),
+    reports,
+  };
+}

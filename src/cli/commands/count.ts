@@ -1,0 +1,28 @@
+import type { Command } from "commander";
+import { type CountOptions, countOptions } from "../../text/options.js";
+import { type CommonFlags, defineCommand, libraryOptions } from "../command.js";
+import { printJson } from "../print.js";
+
+const LINES_AT_ONCE = 2 ** 16;
+
+async function run(paths: string[], flags: CountOptions & CommonFlags): Promise<void> {
+  const options = libraryOptions(countOptions, flags);
+  const found = await (await import("../../text/count.js")).count({ paths: paths.length > 0 ? paths : ["-"] }, options);
+  if (flags.json) return printJson(found);
+  for (let start = 0; start < found.length; start += LINES_AT_ONCE)
+    process.stdout.write(
+      found
+        .slice(start, start + LINES_AT_ONCE)
+        .map(([word, count]) => `${word}\t${count}\n`)
+        .join(""),
+    );
+}
+
+export function addCount(program: Command): void {
+  defineCommand(
+    program,
+    "count [corpus...]",
+    "print each word with its count; with no corpus, read standard input",
+    countOptions,
+  ).action(run);
+}

@@ -1,0 +1,48 @@
+import type { Command } from "commander";
+import { OptionError } from "../../errors.js";
+import { type SaveOptions, saveOptions } from "../../io/options.js";
+import { pickOptions, resolveOptions } from "../../options.js";
+import { type HierarchyOptions, type HierarchyProgress, hierarchyOptions } from "../../train/hierarchy/options.js";
+import { type CommonFlags, defineCommand, OUTPUT_FLAG } from "../command.js";
+import { printResult, rankLine } from "../print.js";
+
+type Flags = HierarchyOptions & SaveOptions & CommonFlags & { output: string; into?: string };
+
+async function run(path: string, flags: Flags): Promise<void> {
+  const options = resolveOptions(hierarchyOptions, pickOptions(hierarchyOptions, flags));
+  const { loadVectors } = await import("../input.js");
+  const { prepareOutput } = await import("../output.js");
+  const { Progress, timeLeft } = await import("../progress.js");
+  const { hierarchy } = await import("../../train/hierarchy/hierarchy.js");
+  const write = await prepareOutput(flags.output, flags, [path]);
+  if (write.format === "word2vec-binary" && options.space !== "euclidean" && options.recipe === "default") {
+    throw new OptionError(
+      `${flags.output} would hold float32, which is too coarse for points far out in the ball. End its name in .safetensors or .vec.`,
+    );
+  }
+  const into = flags.into ? await loadVectors(flags.into, { ...flags, encoding: undefined }) : undefined;
+  const progress = new Progress(flags.quiet);
+  const start = performance.now();
+  const onProgress = ({ done, total }: HierarchyProgress) => {
+    const seconds = (performance.now() - start) / 1000;
+    progress.update(done / total, `epoch ${done} of ${total}, ${timeLeft(seconds, done, total)}`);
+  };
+  const hooks = { onProgress, onNotice: (message: string) => progress.line(message) };
+  const { embedding, report } = await hierarchy(path, { ...options, ...hooks, into }).finally(() => progress.stop());
+  await write(embedding);
+  const { reconstruction, linkPrediction } = report;
+  printResult(report, flags, () =>
+    [
+      rankLine("Reconstruction", reconstruction),
+      ...(linkPrediction ? [rankLine("Link prediction", linkPrediction)] : []),
+    ].join("\n"),
+  );
+}
+
+export function addHierarchy(program: Command): void {
+  const summary = "embed a hierarchy, given as child-parent rows or as A > B > C paths, in hyperbolic space";
+  defineCommand(program, "hierarchy <edges>", summary, { ...hierarchyOptions, ...saveOptions })
+    .option("--into <vectors>", "place the new nodes into this embedding, and move none of its own")
+    .requiredOption(...OUTPUT_FLAG)
+    .action(run);
+}

@@ -1,0 +1,80 @@
+import type { Command } from "commander";
+import type { Embedding } from "../../embedding/embedding.js";
+import { type LoadOptions, loadOptions } from "../../io/options.js";
+import { type CommonFlags, defineCommand } from "../command.js";
+import { printable, printResult } from "../print.js";
+
+type Answer = number | string | number[];
+type Measure = (embedding: Embedding, words: string[]) => Answer;
+
+/** A known word is not split, even where it has a space or a hyphen. */
+function textVector(embedding: Embedding, parts: string[]): number[] {
+  const text = parts.join(" ");
+  const isWord = embedding.has(text) || (embedding.traits.subwords && !text.includes(" "));
+  return [...(isWord ? embedding.vector(text) : embedding.meanVector(text))];
+}
+
+const MEASURES: [usage: string, summary: string, field: string, measure: Measure][] = [
+  [
+    "similarity <vectors> <word> <other>",
+    "print the cosine of two words",
+    "score",
+    (embedding, [a, b]) => embedding.similarity(a, b),
+  ],
+  [
+    "distance <vectors> <word> <other>",
+    "print the distance between two words",
+    "distance",
+    (embedding, [a, b]) => embedding.distance(a, b),
+  ],
+  [
+    "rank <vectors> <word> <other>",
+    "print the other word's place among a word's neighbours",
+    "rank",
+    (embedding, [a, b]) => embedding.rank(a, b),
+  ],
+  [
+    "odd-one-out <vectors> <word...>",
+    "print the word that fits the others least",
+    "odd",
+    (embedding, words) => embedding.oddOneOut(words),
+  ],
+  ["vector <vectors> <text...>", "print a word's vector, or the mean vector of a text", "vector", textVector],
+  [
+    "wmd <vectors> <text> <other>",
+    "print the word mover's distance between two texts",
+    "distance",
+    (embedding, [a, b]) => embedding.moversDistance(a, b),
+  ],
+  [
+    "depth <vectors> <word>",
+    "print a word's distance from the origin",
+    "depth",
+    (embedding, [word]) => embedding.depth(word),
+  ],
+  [
+    "is-a <vectors> <word> <ancestor>",
+    "print how surely a word is a kind of another, from 0 to 1",
+    "score",
+    (embedding, [a, b]) => embedding.isA(a, b),
+  ],
+];
+
+function describe(answer: Answer, field: string): string {
+  if (typeof answer === "string") return printable(answer);
+  if (typeof answer === "number") return answer.toFixed(field === "rank" ? 0 : 4);
+  // Nine digits hold a float32.
+  return answer.map((value) => (Math.fround(value) === value ? Number(value.toPrecision(9)) : value)).join(" ");
+}
+
+/** The commands that print one answer. */
+export function addMeasures(program: Command): void {
+  for (const [usage, summary, field, measure] of MEASURES) {
+    const command = defineCommand(program, usage, summary, loadOptions).action(async () => {
+      const [path, ...words] = command.args;
+      const flags = command.opts<LoadOptions & CommonFlags>();
+      const answer = measure(await (await import("../input.js")).openVectors(path, flags), words);
+      printResult({ words, [field]: answer }, flags, () => describe(answer, field));
+    });
+  }
+}

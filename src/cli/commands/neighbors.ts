@@ -1,0 +1,103 @@
+import type { Command } from "commander";
+import type { Embedding, Neighbor } from "../../embedding/embedding.js";
+import { type BatchOptions, batchOptions } from "../../embedding/options.js";
+import { InputError, OptionError } from "../../errors.js";
+import { type LoadOptions, loadOptions } from "../../io/options.js";
+import { type CommonFlags, CSV_FLAG, defineCommand, libraryOptions } from "../command.js";
+import { reportFailure } from "../exit.js";
+import { neighborBlock, printCsv, printJson } from "../print.js";
+
+type Flags = BatchOptions & LoadOptions & CommonFlags & { vector?: string };
+type List = keyof typeof LISTS;
+
+const LISTS = {
+  similar: "list the nearest words",
+  ancestors: "list the likely ancestors in a hyperbolic embedding",
+  descendants: "list the likely descendants in a hyperbolic embedding",
+};
+
+/** Up to two queries are answered sooner from the file itself than by loading it. */
+const isFew = (words: string[], { vector }: Flags) => [1, 2].includes(words.length + Number(vector !== undefined));
+
+/** The lines of standard input, in the batches in which they arrive. */
+async function* typedWords({ encoding = "utf-8" }: Flags): AsyncGenerator<string[]> {
+  if (process.stdin.isTTY) console.error("Type one word a line. Ctrl-D ends.");
+  const decoder = new TextDecoder(encoding);
+  let rest = "";
+  for await (const bytes of process.stdin) {
+    const lines = (rest + decoder.decode(bytes, { stream: true })).split(/[\r\n]/);
+    rest = lines.pop() as string;
+    yield lines;
+  }
+  yield [rest];
+}
+
+/** One unknown word does not hold up the others. */
+function isAnswerable(embedding: Embedding, word: string): boolean {
+  try {
+    return Boolean(embedding.vector(word));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    reportFailure(error);
+    return false;
+  }
+}
+
+async function* answers(list: List, embedding: Embedding, words: string[], flags: Flags) {
+  const { top, threads, vector } = flags;
+  if (vector !== undefined)
+    yield [
+      {
+        word: vector,
+        neighbors: embedding.similar(
+          vector
+            .split(/[\s,[\]]+/)
+            .filter(Boolean)
+            .map(Number),
+          { top },
+        ),
+      },
+    ];
+  for await (const batch of words.length > 0 || vector !== undefined ? [words] : typedWords(flags)) {
+    const asked = batch
+      .map((typed) => (typed === typed.trim() || embedding.vocabulary.find(typed) !== undefined ? typed : typed.trim()))
+      .filter((word) => (word !== "" || words.length > 0) && isAnswerable(embedding, word));
+    const isBatch = list === "similar" && !isFew(words, flags);
+    const found = isBatch
+      ? await embedding.similarBatch(asked, { top, threads })
+      : asked.map((word) => embedding[list](word, { top }));
+    yield asked.map((word, index) => ({ word, neighbors: found[index] }));
+  }
+}
+
+async function run(list: List, path: string, words: string[], flags: Flags): Promise<void> {
+  libraryOptions(batchOptions, flags);
+  if (path === "-" && words.length === 0 && flags.vector === undefined)
+    throw new OptionError("Standard input cannot hold both the vectors and the queries. Name the words.");
+  const embedding = await (await import("../input.js"))[isFew(words, flags) ? "openVectors" : "loadVectors"](
+    path,
+    flags,
+  );
+  const batches: { word: string; neighbors: Neighbor[] }[][] = [];
+  for await (const batch of answers(list, embedding, words, flags)) {
+    if (flags.json || flags.csv) batches.push(batch);
+    else if (batch.length > 0) console.log(batch.map(neighborBlock).join("\n"));
+  }
+  if (flags.json) printJson(batches.flat());
+  else if (flags.csv)
+    await printCsv(
+      batches.flat().flatMap(({ word: query, neighbors }) => neighbors.map((neighbor) => ({ query, ...neighbor }))),
+    );
+}
+
+/** The commands that list words for each word given. */
+export function addNeighbors(program: Command): void {
+  for (const list of Object.keys(LISTS) as List[]) {
+    const summary = `${LISTS[list]}; with no word, read one a line from standard input`;
+    const command = defineCommand(program, `${list} <vectors> [word...]`, summary, { ...batchOptions, ...loadOptions })
+      .option(...CSV_FLAG)
+      .action((path, words, flags) => run(list, path, words, flags));
+    if (list === "similar")
+      command.option("--vector <numbers>", "a vector as the query, with commas or spaces between its numbers");
+  }
+}

@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import { type SparkOptions, sparkOptions } from "../../cluster/options.js";
+import { type SaveOptions, saveOptions } from "../../io/options.js";
+import { type CommonFlags, defineCommand, libraryOptions, OUTPUT_FLAG } from "../command.js";
+import { cleanlyInterruptible } from "../exit.js";
+import { printJson } from "../print.js";
+
+async function run(input: string, flags: SparkOptions & SaveOptions & CommonFlags & { output: string }): Promise<void> {
+  const options = libraryOptions(sparkOptions, flags);
+  const write = await (await import("../output.js")).prepareOutput(flags.output, flags, [input]);
+  const { trainOnSpark } = await import("../../cluster/spark.js");
+  const embedding = await cleanlyInterruptible((signal) => trainOnSpark(input, { ...options, signal }));
+  await write(embedding);
+  if (flags.json) printJson({ output: flags.output, words: embedding.size, dim: embedding.dim });
+}
+
+export function addSpark(program: Command): void {
+  defineCommand(program, "spark <corpus>", "train in shards on Apache Spark, and merge them", {
+    ...sparkOptions,
+    ...saveOptions,
+  })
+    .requiredOption(...OUTPUT_FLAG)
+    .action(run);
+}

@@ -1,0 +1,45 @@
+import type { Space } from "../embedding/options.js";
+import type { VectorType } from "../math/vector.js";
+import { readPath } from "./load.js";
+import type { Format, LoadOptions } from "./options.js";
+import { PassingRows } from "./row-spool.js";
+
+export interface FileInfo {
+  format: Format;
+  space: Space;
+  words: number;
+  dim: number;
+  hasCounts: boolean;
+  hasOutputs: boolean;
+  /** The lengths of its character n-grams, such as "3-6". */
+  subwords?: string;
+  /** How many words `expand` added from each donor. */
+  donors?: { name: string; words: number }[];
+  firstWords: string[];
+}
+
+/** Checks a vector file to its end, and says what it holds. */
+export async function info(path: string, options: LoadOptions = {}): Promise<FileInfo> {
+  const store = (dim: number, Values: VectorType) => new PassingRows(dim, Values);
+  const {
+    format,
+    vocabulary: { words, counts },
+    matrix,
+    traits,
+  } = await readPath(path, options, { store });
+  const { space, subwords, origins, outputs } = traits;
+  return {
+    format,
+    space,
+    words: words.length,
+    dim: matrix.dim,
+    hasCounts: Boolean(counts),
+    hasOutputs: Boolean(outputs),
+    subwords: subwords?.lengths,
+    donors: origins?.names.map((name, index) => ({
+      name,
+      words: origins.donors.filter((donor) => donor === index + 1).length,
+    })),
+    firstWords: words.slice(0, 10),
+  };
+}

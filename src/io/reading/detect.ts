@@ -1,0 +1,114 @@
+import { InputError } from "../../errors.js";
+import { isUtf8 } from "../../runtime/node/platform.js";
+import { counted, quoted } from "../../wording.js";
+import type { ByteReader } from "../bytes/byte-reader.js";
+import { isFastText } from "../formats/fasttext.js";
+import { countNumbers } from "../formats/word2vec-text.js";
+import { isTensorFile } from "../safetensors/tensor-file.js";
+import type { ReadContext } from "./context.js";
+import type { Shape } from "./row-collector.js";
+
+export type Detected =
+  | { format: "safetensors" | "fasttext" | "npy" | "parquet" }
+  | { format: "projector"; dim: number }
+  | { format: "word2vec-binary"; shape: Required<Shape> }
+  | { format: "word2vec-text" | "glove"; shape: Shape; firstLine: number };
+
+/** Enough for two lines of the widest vectors. */
+const SAMPLE_BYTES = 2 ** 22;
+const SAMPLE_LINES = 9;
+
+const PICKLE =
+  "is a Python pickle, which umekomi never runs. If gensim saved it, export it in Python: " +
+  "`m = gensim.utils.SaveLoad.load(path); getattr(m, 'wv', m).save_word2vec_format('vectors.bin', binary=True)`";
+
+/** Files that people take for vectors, by their first bytes read as Latin-1. */
+const LOOKALIKES: [prefix: string, explanation: string][] = [
+  ["<!doctype html", "is an HTML page, not vectors. Download the file itself, not the page that links to it"],
+  ["<html", "is an HTML page, not vectors. Download the file itself, not the page that links to it"],
+  ["version https://git-lfs", "is a Git LFS pointer, not the vectors. Fetch them with `git lfs pull`"],
+  ["\x80", PICKLE],
+  ["ccopy_reg", PICKLE],
+  ["\xff\xfe", "is UTF-16 text. Save it as UTF-8"],
+  ["\xfe\xff", "is UTF-16 text. Save it as UTF-8"],
+];
+
+/** Words may end in numbers, so the count that most lines agree on is taken. */
+function usualNumberCount(lines: string[]): number {
+  const counts = lines.map(countNumbers);
+  const votes = (count: number) => counts.filter((other) => other === count).length;
+  return counts.reduce((best, count) => (votes(count) > votes(best) ? count : best), counts[0] ?? 0);
+}
+
+function looksLikeText(sample: Buffer): boolean {
+  // A sample of a long file may end in the middle of a character.
+  const whole = sample.length > SAMPLE_BYTES / 2 ? sample.subarray(0, sample.lastIndexOf(" ")) : sample;
+  return isUtf8(whole) && !whole.includes(0);
+}
+
+/** The width of the Embedding Projector's rows, or 0. Whole numbers in the first column may be words. */
+async function bareWidth(text: string, context: ReadContext): Promise<number> {
+  const lines = text
+    .split("\n", SAMPLE_LINES)
+    .map((line) => line.trimEnd())
+    .filter(Boolean);
+  const widths = lines.map((line) => (line.includes(" ") ? 0 : line.split("\t").length));
+  const areNumbers = lines.every((line, index) => widths[index] > 0 && countNumbers(`word ${line}`) === widths[index]);
+  if (lines.length === 0 || !areNumbers || (/^\d+\t\d+$/.test(lines[0]) && widths[1] > 2)) return 0;
+  return lines.some((line) => /^[^\t]*[.e]/.test(line)) || (await context.labels()) ? widths[0] : 0;
+}
+
+/** Tells a file's format from its content, and moves the reader past any header line. */
+export async function detectFormat(reader: ByteReader, context: ReadContext): Promise<Detected> {
+  const { name } = reader;
+  const sample = await reader.peek(SAMPLE_BYTES);
+  const magic = sample.toString("latin1", 0, 6);
+  if (isTensorFile(sample)) return { format: "safetensors" };
+  if (isFastText(sample)) return { format: "fasttext" };
+  if (magic === "\x93NUMPY") return { format: "npy" };
+  if (magic.startsWith("PAR1\x15")) return { format: "parquet" };
+
+  if (sample.includes("\r") && !sample.includes("\n") && looksLikeText(sample)) {
+    throw new InputError(`${name} ends its lines with carriage returns alone. Save it with Unix or Windows line ends.`);
+  }
+
+  const text = sample.toString("latin1");
+  const [lead] = /^(?:\xef\xbb\xbf)?(?:[ \t\r]*\n)*/.exec(text) ?? [""];
+  const width = await bareWidth(text.slice(lead.length), context);
+  if (width > 0) {
+    reader.at += lead.length;
+    return { format: "projector", dim: width };
+  }
+  const header = /^ *(\d+)[ \t]+(\d+)[ \t\r]*(?:\n|$)/.exec(text.slice(lead.length));
+  const start = lead.length + (header?.[0].length ?? 0);
+  const firstLine = text.slice(0, start).split("\n").length;
+  const lines = text
+    .slice(start)
+    .split("\n", SAMPLE_LINES)
+    .filter((line) => /[^ \t\r]/.test(line));
+  const dim = usualNumberCount(lines);
+  reader.at += start;
+
+  if (header) {
+    const shape = { rows: Number(header[1]), dim: Number(header[2]) };
+    if (dim !== shape.dim && !looksLikeText(sample.subarray(start))) return { format: "word2vec-binary", shape };
+    if (dim > shape.dim) {
+      throw new InputError(
+        `${name} has ${counted(dim, "number")} in each row, but its header says ${shape.dim}. Correct the header.`,
+      );
+    }
+    return { format: "word2vec-text", shape, firstLine };
+  }
+  if (lines.length === 0) throw new InputError(`${name} is empty.`);
+  const opening = text
+    .slice(start, start + 100)
+    .trimStart()
+    .toLowerCase();
+  const lookalike = LOOKALIKES.find(([prefix]) => opening.startsWith(prefix.toLowerCase()));
+  if (lookalike && countNumbers(lines[0]) === 0) throw new InputError(`${name} ${lookalike[1]}.`);
+  if (dim > 0) return { format: "glove", shape: { dim }, firstLine };
+  const found = quoted(Buffer.from(lines[0].slice(0, 200), "latin1").toString());
+  throw new InputError(
+    `${name} is in no known vector format: line ${firstLine} is ${found}, not a word and its numbers with spaces between.`,
+  );
+}

@@ -1,0 +1,172 @@
+import { GEOMETRIES, vectorFault } from "../../embedding/geometry.js";
+import { type Contents, type Traits, traitsOfRows } from "../../embedding/metadata.js";
+import type { Space } from "../../embedding/options.js";
+import { checkWordCount, Vocabulary } from "../../embedding/vocabulary.js";
+import { WordIndex } from "../../embedding/word-index.js";
+import { InputError } from "../../errors.js";
+import { firstNonFinite } from "../../math/products.js";
+import type { Vector, VectorType } from "../../math/vector.js";
+import { copyBytes } from "../../runtime/node/platform.js";
+import { MAX_DIM, RowMatrixBuilder, type RowStore } from "../../storage/dense-rows.js";
+import { counted, grouped, quoted } from "../../wording.js";
+import type { ReadContext } from "./context.js";
+import { WordDecoder } from "./word-decoder.js";
+
+/** Read at a time, so that they are checked while still in the cache. */
+const STRETCH_VALUES = 2 ** 21;
+
+/** What a file says that it holds. GloVe's files do not say how many rows. */
+export interface Shape {
+  readonly dim: number;
+  readonly rows?: number;
+}
+
+export function checkShape(name: string, { dim, rows }: Shape): void {
+  if (rows === 0) throw new InputError(`${name} holds no vectors.`);
+  checkWordCount(rows ?? 0, `By its header, ${name}`);
+  if (dim < 1 || dim > MAX_DIM) {
+    throw new InputError(`${name} claims ${counted(dim, "dimension")}, and the range is 1 to ${grouped(MAX_DIM)}.`);
+  }
+}
+
+export function cutShort(name: string, where: string, promised: number): InputError {
+  const rows = `${counted(promised, "row")} that its header promises`;
+  return new InputError(`${name} ends ${where} of the ${rows}. The download may be incomplete.`);
+}
+
+/** Takes the rows of a file, and applies the rules that all formats share: repeats, selection and sound numbers. */
+export class RowCollector {
+  /** Rows met so far, kept or not. */
+  seen = 0;
+  readonly Values: VectorType;
+  readonly decoder: WordDecoder;
+  /** The file's number of each kept row. */
+  readonly kept: number[] = [];
+  readonly #name: string;
+  readonly #shape: Shape;
+  readonly #context: ReadContext;
+  readonly #space: Space;
+  readonly #store: RowStore;
+  readonly #words: string[] = [];
+  readonly #index?: WordIndex;
+  readonly #repeats = { count: 0, example: "" };
+
+  /** A native file has no repeats, and has shown by its size that it holds its rows. */
+  constructor(name: string, shape: Shape, context: ReadContext, isNative = false) {
+    checkShape(name, shape);
+    this.#name = name;
+    this.#shape = shape;
+    this.#context = context;
+    this.#space = context.space ?? "euclidean";
+    this.Values = GEOMETRIES[this.#space].Values;
+    this.decoder = new WordDecoder(context.encoding);
+    const certainRows = isNative && !context.wanted && !context.limit ? shape.rows : 0;
+    this.#store = context.store?.(shape.dim, this.Values) ?? new RowMatrixBuilder(shape.dim, this.Values, certainRows);
+    this.#index = isNative ? undefined : new WordIndex(this.#words);
+  }
+
+  /** Whether the limit is reached, so that the rest of the file need not be read. */
+  get isFull(): boolean {
+    return this.seen >= (this.#context.limit ?? Infinity);
+  }
+
+  /** Takes the next rows. In a text file, `line` is where the first stands. */
+  take(words: readonly string[], values: Vector, line?: number): void {
+    const { dim, rows = Infinity } = this.#shape;
+    const first = this.seen;
+    const place = (index: number) =>
+      line === undefined ? `row ${grouped(first + index + 1)}` : `line ${grouped(line + index)}`;
+    const count = Math.min(words.length, (this.#context.limit ?? Infinity) - first);
+    if (first + count > rows)
+      throw new InputError(
+        `${this.#name}, ${place(rows - first)}: the header promises only ${counted(rows, "row")}. Correct the header.`,
+      );
+    this.#check(values.subarray(0, count * dim), (index) => [place(index), words[index]]);
+    for (const [start, end] of this.#admit(words, count)) {
+      for (let row = start; row < end; ) {
+        const target = this.#store.append(end - row);
+        copyValues(values.subarray(row * dim, row * dim + target.length), target);
+        row += target.length / dim;
+      }
+    }
+  }
+
+  /**
+   * Takes all rows of a file that lists its words apart. `fill` reads the rows from `first` into `target`, and returns
+   * how many numbers it got. It is called for rising rows, and not for those that are left out.
+   */
+  async takeAll(words: readonly string[], fill: (target: Vector, first: number) => Promise<number>): Promise<void> {
+    const { dim } = this.#shape;
+    for (const [start, end] of this.#admit(words, Math.min(words.length, this.#context.limit ?? Infinity))) {
+      for (let row = start; row < end; ) {
+        const target = this.#store.append(Math.min(end - row, Math.ceil(STRETCH_VALUES / dim)));
+        const filled = await fill(target, row);
+        if (filled < target.length)
+          throw cutShort(this.#name, `after ${grouped(row + Math.floor(filled / dim))}`, words.length);
+        this.#check(target, (index) => [`row ${grouped(row + index + 1)}`, words[row + index]]);
+        row += target.length / dim;
+      }
+    }
+  }
+
+  /** `counts` and `traits` are for all rows of the file. */
+  finish(counts?: Float64Array, traits: Omit<Traits, "space"> = {}): Contents {
+    const { rows = this.seen } = this.#shape;
+    if (this.seen < rows && !this.isFull) throw cutShort(this.#name, `after ${grouped(this.seen)}`, rows);
+    if (this.kept.length === 0) throw new InputError(`${this.#name} has none of the words that were asked for.`);
+    const { count, example } = this.#repeats;
+    const repeats = `${this.#name} has ${counted(count, "repeated word")}, such as ${quoted(example)}. The first vector of each is kept.`;
+    for (const notice of [count > 0 && repeats, this.decoder.notice(this.#name)])
+      if (notice) this.#context.onNotice?.(notice);
+    const all = { ...traits, space: this.#space };
+    const isWhole = this.kept.length === rows;
+    const keptCounts = counts && !isWhole ? Float64Array.from(this.kept, (row) => counts[row]) : counts;
+    return {
+      vocabulary: new Vocabulary(this.#words, keptCounts, this.#index),
+      matrix: this.#store.finish(),
+      traits: isWhole ? all : traitsOfRows(all, this.kept),
+    };
+  }
+
+  /** Decides on the first `count` words, and returns the runs of those that are kept. */
+  #admit(words: readonly string[], count: number): [start: number, end: number][] {
+    const runs: [number, number][] = [];
+    for (let index = 0; index < count; index++) {
+      const word = words[index];
+      if (this.#context.wanted?.has(word) === false) continue;
+      if (this.#index?.add(word, this.#words.length) === false) {
+        if (this.#repeats.count++ === 0) this.#repeats.example = word;
+        continue;
+      }
+      this.#words.push(word);
+      this.kept.push(this.seen + index);
+      const last = runs[runs.length - 1];
+      if (last?.[1] === index) last[1]++;
+      else runs.push([index, index + 1]);
+    }
+    this.seen += count;
+    checkWordCount(this.#words.length, this.#name);
+    return runs;
+  }
+
+  #check(values: Vector, describe: (index: number) => [place: string, word: string]): void {
+    const { dim } = this.#shape;
+    // Any finite vector is a Euclidean one, so those are not looked at one by one.
+    const suspect = this.#space === "euclidean" ? firstNonFinite(values) : 0;
+    for (let index = Math.floor(suspect / dim); index >= 0 && index * dim < values.length; index++) {
+      const row = values.subarray(index * dim, (index + 1) * dim);
+      const fault = vectorFault(row, this.#space);
+      if (!fault) continue;
+      const [place, word] = describe(index);
+      const advice = row.every(Number.isFinite)
+        ? "If it is Euclidean, leave out --space."
+        : "Its training may have diverged.";
+      throw new InputError(`${this.#name}, ${place}: the vector of ${quoted(word)} ${fault}. ${advice}`);
+    }
+  }
+}
+
+function copyValues(source: Vector, target: Vector): void {
+  if (source.BYTES_PER_ELEMENT === target.BYTES_PER_ELEMENT) copyBytes(source, target);
+  else target.set(source);
+}

@@ -1,0 +1,26 @@
+import { InputError } from "../../errors.js";
+import { Opener } from "../bytes/opener.js";
+import { checkVersion, isTensorFile, TensorFile } from "./tensor-file.js";
+
+interface Kind {
+  readonly format: string;
+  readonly version: number;
+  /** Follows the path in the error for any other file. */
+  readonly refusal: string;
+}
+
+/** Lends `work` a safetensors file of one of umekomi's own kinds, such as a map or a checkpoint. */
+export function useOwnFile<Result>(
+  path: string,
+  kind: Kind,
+  work: (file: TensorFile) => Promise<Result>,
+  signal?: AbortSignal,
+): Promise<Result> {
+  return Opener.use(signal, async (opener) => {
+    const reader = await opener.seekable(await opener.open(path));
+    const file = isTensorFile(await reader.peek(9)) ? await TensorFile.open(reader) : undefined;
+    if (file?.metadata.format !== kind.format) throw new InputError(`${path} ${kind.refusal}`);
+    checkVersion(file, kind.version);
+    return work(file);
+  });
+}

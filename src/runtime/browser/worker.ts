@@ -1,0 +1,5 @@
+import { expose } from "comlink";
+import { answerQueries } from "../../search/query-task.js";
+
+// A batch of queries is the only task that a page runs.
+expose((_module: string, _name: string, job: Parameters<typeof answerQueries>[0]) => answerQueries(job));

@@ -1,0 +1,72 @@
+import { readdirSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { explainSystemError, InputError } from "../../errors.js";
+import { STANDARD_INPUT } from "../../io/bytes/source.js";
+import { counted, grouped } from "../../wording.js";
+import type { SourceSettings } from "../options.js";
+
+/** Hidden files, notes about the corpus, and the vectors that an earlier run wrote beside it. */
+const NO_DOCUMENT = /^\.|^(licen[cs]e|readme|changes)(\.|$)|\.(safetensors|vec|bin|npy|parquet|checkpoint)$/i;
+const LISTED_NAMES = 6;
+
+export interface CorpusFile {
+  readonly path: string;
+  /** The folder just below the one that was named, for a file that lies in one. */
+  readonly label?: string;
+}
+
+async function globMatcher(globs: readonly string[]): Promise<(relative: string, name: string) => boolean> {
+  if (globs.length === 0) return () => false;
+  const matches = (await import("picomatch")).default(
+    globs.map((glob) => glob.replace(/\/$/, "")),
+    { dot: true },
+  );
+  return (relative, name) => matches(relative) || matches(name);
+}
+
+async function filesInFolder(root: string, { exclude, onNotice }: SourceSettings): Promise<CorpusFile[]> {
+  const isExcluded = await globMatcher(exclude);
+  const files: CorpusFile[] = [];
+  const leftOut = new Map<string, number>();
+  const visited = new Set<string>();
+  const visit = (parts: string[]) => {
+    const folder = join(root, ...parts);
+    // A link may lead back to a folder above it.
+    if (visited.size === visited.add(realpathSync(folder)).size) return;
+    for (const entry of readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const { name } = entry;
+      const path = join(folder, name);
+      const kind = entry.isSymbolicLink() ? statSync(path, { throwIfNoEntry: false }) : entry;
+      const excluded = isExcluded([...parts, name].join("/"), name) || isExcluded(path, name);
+      if (kind?.isDirectory() && !excluded && !name.startsWith(".")) visit([...parts, name]);
+      else if (kind?.isFile() && !excluded && !NO_DOCUMENT.test(name)) files.push({ path, label: parts[0] });
+      else {
+        const reason = excluded ? "by --exclude" : name;
+        leftOut.set(reason, (leftOut.get(reason) ?? 0) + 1);
+      }
+    }
+  };
+  visit([]);
+
+  const reasons = [...leftOut].map(([reason, count]) => `${grouped(count)} ${reason}`);
+  const listed = reasons.slice(0, LISTED_NAMES).join(", ") + (reasons.length > LISTED_NAMES ? " and more" : "");
+  const omissions = reasons.length > 0 ? ` Left out: ${listed}.` : "";
+  if (files.length === 0) throw new InputError(`The folder ${root} has no documents.${omissions}`);
+  onNotice?.(`Reading ${counted(files.length, "file")} in ${root}.${omissions}`);
+  return files;
+}
+
+/** The files that the paths stand for. A path that is missing fails now, not after the others have been read. */
+export async function listFiles(paths: readonly string[], settings: SourceSettings): Promise<CorpusFile[]> {
+  const lists: CorpusFile[][] = [];
+  for (const path of paths) {
+    try {
+      lists.push(
+        path !== STANDARD_INPUT && statSync(path).isDirectory() ? await filesInFolder(path, settings) : [{ path }],
+      );
+    } catch (error) {
+      throw explainSystemError(error, `read ${(error as NodeJS.ErrnoException).path ?? path}`);
+    }
+  }
+  return lists.flat();
+}

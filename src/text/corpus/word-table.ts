@@ -1,0 +1,97 @@
+import { InputError } from "../../errors.js";
+import { instantiate } from "../../runtime/kernels.js";
+import { layOut } from "../../runtime/layout.js";
+import { counted } from "../../wording.js";
+
+/** In text that is already split, these bytes follow each token and each sentence. UTF-8 never uses them. */
+export const TOKEN_END = 0xff;
+export const SENTENCE_END = 0xfe;
+export const MAX_CHUNK_BYTES = 2 ** 23;
+
+/** UTF-8 text that ends between two words. */
+export interface TextChunk {
+  readonly bytes: Uint8Array;
+  readonly splitAtSpaces: boolean;
+}
+
+/** A chunk as ids of a table of its own, with that table's entries. */
+export interface EncodedChunk {
+  readonly ids: Uint32Array;
+  readonly entries: Uint8Array;
+}
+
+interface WordsKernel {
+  memory: WebAssembly.Memory;
+  entriesEnd: WebAssembly.Global;
+  wordCount: WebAssembly.Global;
+  clear(start: number): void;
+  encode(text: number, length: number, splitAtSpaces: boolean, ids: number): number;
+  merge(other: number, otherEnd: number, ids: number, idCount: number, renumbering: number): void;
+}
+
+// Sized for the worst chunk, whose entries take 12 times its bytes. Pages that stay untouched take no RAM.
+const { addresses, end: ENTRIES } = layOut({
+  input: 12 * MAX_CHUNK_BYTES + 32,
+  ids: 4 * MAX_CHUNK_BYTES + 8,
+  renumbering: 2 * MAX_CHUNK_BYTES + 8,
+});
+const ENTRY_HEAD = 16;
+
+/** Counts words, and numbers them from 1 in order of first appearance. Id 0 marks the end of a sentence. */
+export class WordTable {
+  readonly #kernel = instantiate<WordsKernel>("words");
+
+  constructor() {
+    this.#kernel.clear(ENTRIES);
+  }
+
+  get size(): number {
+    return this.#kernel.wordCount.value;
+  }
+
+  /** Empties the table, then counts and numbers the words of one chunk. */
+  encodeAlone({ bytes, splitAtSpaces }: TextChunk): EncodedChunk {
+    this.#kernel.clear(ENTRIES);
+    this.#bytes.set(bytes, addresses.input);
+    const idCount = this.#kernel.encode(addresses.input, bytes.length, splitAtSpaces, addresses.ids);
+    return { ids: this.#ids(idCount).slice(), entries: this.#bytes.slice(ENTRIES, this.#entriesEnd) };
+  }
+
+  /** Adds a chunk's counts. Returns its ids as this table numbers them, valid until the next call. */
+  merge({ ids, entries }: EncodedChunk): Uint32Array {
+    const { input, renumbering } = addresses;
+    this.#bytes.set(entries, input);
+    this.#ids(ids.length).set(ids);
+    try {
+      this.#kernel.merge(input, input + entries.length, addresses.ids, ids.length, renumbering);
+    } catch (cause) {
+      const full = `The table of words is full at ${counted(this.size, "distinct word")}.`;
+      throw new InputError(`${full} Take numbers, URLs and other one-off tokens out of the corpus.`, { cause });
+    }
+    return this.#ids(ids.length);
+  }
+
+  /** Visits each word in order of id. `spell` is lazy because most words are too rare to be kept. */
+  forEach(visit: (id: number, count: number, spell: () => string) => void): void {
+    const { buffer } = this.#kernel.memory;
+    const view = new DataView(buffer);
+    const text = Buffer.from(buffer);
+    const end = this.#entriesEnd;
+    let at = ENTRIES;
+    const length = () => view.getUint32(at + 12, true);
+    const spell = () => text.toString("utf8", at + ENTRY_HEAD, at + ENTRY_HEAD + length());
+    for (let id = 1; at < end; at += ENTRY_HEAD + ((length() + 7) & ~7)) visit(id++, view.getFloat64(at, true), spell);
+  }
+
+  get #bytes(): Uint8Array {
+    return new Uint8Array(this.#kernel.memory.buffer);
+  }
+
+  get #entriesEnd(): number {
+    return this.#kernel.entriesEnd.value >>> 0;
+  }
+
+  #ids(count: number): Uint32Array {
+    return new Uint32Array(this.#kernel.memory.buffer, addresses.ids, count);
+  }
+}

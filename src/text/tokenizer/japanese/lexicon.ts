@@ -1,0 +1,129 @@
+// MeCab's .dic file: a header, a double array from surfaces to runs of entries, the entries, and their features.
+import { InputError } from "../../../errors.js";
+import { quoted } from "../../../wording.js";
+import { buildDoubleArray } from "./double-array.js";
+
+const MAGIC = 0xef718f77;
+const VERSION = 102;
+export const HEADER_BYTES = 72;
+export const ENTRY_BYTES = 16;
+const MOST_HOMOGRAPHS = 255;
+
+export interface Entry {
+  readonly surface: string;
+  /** Context ids: the connection matrix holds a cost for each right id followed by each left id. */
+  readonly leftId: number;
+  readonly rightId: number;
+  readonly cost: number;
+  /** CSV: the parts of speech, the base form and more. */
+  readonly feature: string;
+}
+
+export interface Lexicon {
+  readonly trie: Buffer;
+  readonly entries: Buffer;
+  readonly features: Buffer;
+}
+
+/** How many right ids and left ids the connection matrix has. */
+export type MatrixShape = readonly [rightIds: number, leftIds: number];
+
+export function damagedDictionary(path: string): InputError {
+  return new InputError(
+    `${path} is damaged, or belongs to another dictionary. Install or compile the dictionary again.`,
+  );
+}
+
+export function isLexicon(file: Buffer): boolean {
+  return file.length >= HEADER_BYTES && file.readUInt32LE(4) === VERSION;
+}
+
+export function featureBytes(file: Buffer): number {
+  return file.readUInt32LE(32);
+}
+
+export function parseLexicon(file: Buffer, path: string, [rightIds, leftIds]: MatrixShape): Lexicon {
+  if (!isLexicon(file) || (file.readUInt32LE(0) ^ MAGIC) >>> 0 !== file.length) throw damagedDictionary(path);
+  const charset = file.toString("latin1", 40, HEADER_BYTES).split("\0")[0];
+  if (!/^utf-?8$/i.test(charset))
+    throw new InputError(`${path} is compiled for ${quoted(charset)}. Use the dictionary's UTF-8 build.`);
+  let end = HEADER_BYTES;
+  const [trie, entries, features] = [24, 28, 32].map((sizeAt) => {
+    end += file.readUInt32LE(sizeAt);
+    return file.subarray(end - file.readUInt32LE(sizeAt), end);
+  });
+  if (end !== file.length || trie.length < 8 || entries.length % ENTRY_BYTES !== 0) throw damagedDictionary(path);
+  const view = new DataView(entries.buffer, entries.byteOffset, entries.length);
+  for (let at = 0; at < entries.length; at += ENTRY_BYTES) {
+    const fits =
+      view.getUint16(at, true) < leftIds &&
+      view.getUint16(at + 2, true) < rightIds &&
+      view.getUint32(at + 8, true) < features.length;
+    if (!fits) throw damagedDictionary(path);
+  }
+  return { trie, entries, features };
+}
+
+export function entryAt({ entries, features }: Lexicon, index: number): Omit<Entry, "surface"> {
+  const at = index * ENTRY_BYTES;
+  const start = entries.readUInt32LE(at + 8);
+  const feature = features.toString("utf8", start, features.indexOf(0, start));
+  return {
+    leftId: entries.readUInt16LE(at),
+    rightId: entries.readUInt16LE(at + 2),
+    cost: entries.readInt16LE(at + 6),
+    feature,
+  };
+}
+
+/** Entries of one surface keep their order, which decides between equal costs. */
+export function compileLexicon(given: readonly Entry[], shape: MatrixShape): Buffer {
+  // As Latin-1, strings compare as their UTF-8 bytes do.
+  const homographs = new Map<string, Entry[]>();
+  for (const entry of given) {
+    const key = Buffer.from(entry.surface).toString("latin1");
+    const count = homographs.get(key)?.push(entry) ?? 0;
+    if (count === 0) homographs.set(key, [entry]);
+    if (count > MOST_HOMOGRAPHS)
+      throw new InputError(
+        `A dictionary may have ${MOST_HOMOGRAPHS} entries for one word, and ${quoted(entry.surface)} has more.`,
+      );
+  }
+  const keys = [...homographs.keys()].sort();
+  const entries = Buffer.alloc(given.length * ENTRY_BYTES);
+  const features: string[] = [];
+  let featureBytes = 0;
+  const values = keys.map((key) => {
+    const group = homographs.get(key) as Entry[];
+    const value = features.length * 256 + group.length;
+    for (const { leftId, rightId, cost, feature } of group) {
+      const at = features.length * ENTRY_BYTES;
+      entries.writeUInt16LE(leftId, at);
+      entries.writeUInt16LE(rightId, at + 2);
+      entries.writeInt16LE(cost, at + 6);
+      entries.writeUInt32LE(featureBytes, at + 8);
+      features.push(`${feature}\0`);
+      featureBytes += Buffer.byteLength(feature) + 1;
+    }
+    return value;
+  });
+  const trie = buildDoubleArray(
+    keys.map((key) => Buffer.from(key, "latin1")),
+    values,
+  );
+  const size = HEADER_BYTES + trie.byteLength + entries.length + featureBytes;
+  const header = Buffer.alloc(HEADER_BYTES);
+  header.set(
+    new Uint8Array(
+      Uint32Array.of(size ^ MAGIC, VERSION, 0, given.length, ...shape, trie.byteLength, entries.length, featureBytes)
+        .buffer,
+    ),
+  );
+  header.write("UTF-8", 40);
+  return Buffer.concat([
+    header,
+    new Uint8Array(trie.buffer, 0, trie.byteLength),
+    entries,
+    Buffer.from(features.join("")),
+  ]);
+}

@@ -1,0 +1,79 @@
+import { SENTENCE_END, type TextChunk, TOKEN_END } from "../corpus/word-table.js";
+import { type AnalyserLane, analyse, loadAnalyser } from "./japanese/analyser.js";
+import { normalizeText } from "./normalize.js";
+import type { TextSettings } from "./options.js";
+import { joinPhrases, type Phrase, phraseTables } from "./phrases.js";
+import { spaceWords } from "./words.js";
+
+/** All that one thread needs to split text. It can be sent to a worker. */
+export interface Splitter {
+  /** Absent for one that is only given tokens. */
+  readonly settings?: TextSettings;
+  readonly analyser?: AnalyserLane;
+  readonly phrases?: readonly Int32Array[];
+}
+
+/** One splitter for each thread. The dictionary is loaded only for Japanese. */
+export function prepareSplitters(
+  settings: TextSettings,
+  lanes: number,
+  list: readonly Phrase[] = [],
+  showsTags = false,
+): Splitter[] {
+  const phrases = phraseTables(list);
+  if (settings.tokenizer !== "japanese") return Array(lanes).fill({ settings, phrases });
+  return loadAnalyser(settings, lanes, showsTags).map((analyser) => ({ settings, analyser, phrases }));
+}
+
+function splitText({ settings, analyser }: Splitter, text: string): TextChunk {
+  const plain = settings ? normalizeText(text, settings) : text;
+  if (analyser) return { bytes: analyse(analyser, plain), splitAtSpaces: false };
+  return { bytes: Buffer.from(settings?.tokenizer === "words" ? spaceWords(plain) : plain), splitAtSpaces: true };
+}
+
+/** Splits text, takes tokens as they are, and joins the phrases in either. */
+export function splitChunk(splitter: Splitter, chunk: string | TextChunk): TextChunk {
+  const tokens = typeof chunk === "string" ? splitText(splitter, chunk) : chunk;
+  if (!splitter.phrases?.length) return tokens;
+  const bytes = joinTokens(tokens, TOKEN_END, SENTENCE_END);
+  joinPhrases(bytes, splitter.phrases);
+  return { bytes, splitAtSpaces: false };
+}
+
+/** The tokens of a chunk with one `between` byte between two of a line, and `lineEnd` after each line. */
+export function joinTokens({ bytes, splitAtSpaces }: TextChunk, between: number, lineEnd: number): Uint8Array {
+  const joined = new Uint8Array(bytes.length);
+  let length = 0;
+  let owesSeparator = false;
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === SENTENCE_END || (splitAtSpaces && byte === 0x0a)) {
+      joined[length++] = lineEnd;
+      owesSeparator = false;
+    } else if (byte === TOKEN_END || (splitAtSpaces && (byte === 0x20 || (byte >= 0x09 && byte <= 0x0d)))) {
+      owesSeparator = length > 0 && joined[length - 1] !== lineEnd;
+    } else {
+      if (owesSeparator) joined[length++] = between;
+      joined[length++] = byte;
+      owesSeparator = false;
+    }
+  }
+  return joined.subarray(0, length);
+}
+
+/** The tokens of each line, from bytes that were joined with the marks. The last line is one that has not ended. */
+export function tokenLines(joined: Uint8Array): string[][] {
+  const bytes = Buffer.from(joined.buffer, joined.byteOffset, joined.length);
+  const lines: string[][] = [[]];
+  for (let start = 0, at = 0; at <= bytes.length; at++) {
+    if (bytes[at] < SENTENCE_END) continue;
+    if (at > start) lines[lines.length - 1].push(bytes.toString("utf8", start, at));
+    if (bytes[at] === SENTENCE_END) lines.push([]);
+    start = at + 1;
+  }
+  return lines;
+}
+
+export function tokensOf(splitter: Splitter, text: string): string[] {
+  return tokenLines(joinTokens(splitChunk(splitter, text), TOKEN_END, SENTENCE_END)).flat();
+}

@@ -1,0 +1,78 @@
+import type { TrainSettings } from "../words/options.js";
+
+const GOLDEN_RATIO = 0.6180339887;
+/** About 80 ms of one core, in the units of `workPerToken`: as long as a progress report should wait. */
+const JOB_WORK = 5e8;
+const TYPICAL_NGRAM_WORK = 40;
+const TYPICAL_PATH_LENGTH = 11;
+
+/** A run of ids that is trained at one rate. Windows do not reach across its ends. */
+export interface Span {
+  /** Position in the spool. */
+  readonly first: number;
+  readonly length: number;
+  readonly rate: number;
+}
+
+/** The output rows that answer for one predicted word, roughly. */
+export function decisionsPerWord({ loss, negative }: TrainSettings): number {
+  return loss === "hierarchical" ? TYPICAL_PATH_LENGTH : 1 + negative;
+}
+
+/** The words that are predicted at each position, on average. */
+export function predictionsPerToken({ model, window, fixedWindow }: TrainSettings): number {
+  return model === "cbow" ? 1 : fixedWindow ? 2 * window : window + 1;
+}
+
+function workPerToken(settings: TrainSettings): number {
+  const rows = predictionsPerToken(settings) * decisionsPerWord(settings) + 2 * settings.window;
+  return (settings.dim + 20) * (rows + (settings.rule ? TYPICAL_NGRAM_WORK : 0));
+}
+
+function greatestCommonDivisor(a: number, b: number): number {
+  return b === 0 ? a : greatestCommonDivisor(b, a % b);
+}
+
+/** Cuts a run into jobs, and gives each span of the corpus its turn and its rate. */
+export class Schedule {
+  readonly spanLength: number;
+  readonly jobsPerEpoch: number;
+  /** How many threads there is work for. */
+  readonly lanes: number;
+  /** Whether the run would be over before a worker had started. */
+  readonly isBrief: boolean;
+  readonly #length: number;
+  readonly #spanCount: number;
+  readonly #spansPerJob: number;
+  readonly #stride: number;
+  readonly #settings: TrainSettings;
+
+  constructor(length: number, threads: number, settings: TrainSettings) {
+    const epochJobs = (length * workPerToken(settings)) / JOB_WORK;
+    this.#length = length;
+    this.#settings = settings;
+    this.isBrief = epochJobs * settings.epochs < 1;
+    this.spanLength = Math.max(1024, 200 * settings.window);
+    // One more than the length needs, because the cuts move from epoch to epoch.
+    this.#spanCount = Math.ceil(length / this.spanLength) + 1;
+    this.lanes = this.isBrief ? 1 : Math.min(threads, Math.ceil(this.#spanCount / 8));
+    this.#spansPerJob = Math.ceil(this.#spanCount / (this.lanes * Math.ceil(epochJobs / this.lanes)));
+    this.jobsPerEpoch = Math.ceil(this.#spanCount / this.#spansPerJob);
+    // Steps of the golden ratio spread any run of spans evenly over the corpus, so that no topic comes all at once.
+    this.#stride = Math.round(this.#spanCount * GOLDEN_RATIO);
+    while (greatestCommonDivisor(this.#stride, this.#spanCount) > 1) this.#stride++;
+  }
+
+  spans(epoch: number, job: number): Span[] {
+    const { lr, minLr, epochs } = this.#settings;
+    const shift = Math.floor(((epoch * GOLDEN_RATIO) % 1) * this.spanLength);
+    const cut = (span: number) => Math.min(this.#length, Math.max(0, span * this.spanLength - shift));
+    const start = job * this.#spansPerJob;
+    return Array.from({ length: Math.min(this.#spansPerJob, this.#spanCount - start) }, (_, index) => {
+      const turn = start + index;
+      const span = Number((BigInt(turn) * BigInt(this.#stride)) % BigInt(this.#spanCount));
+      const progress = (epoch + turn / this.#spanCount) / epochs;
+      return { first: cut(span), length: cut(span + 1) - cut(span), rate: lr + (minLr - lr) * progress };
+    });
+  }
+}

@@ -1,0 +1,95 @@
+import { Embedding } from "../../embedding/embedding.js";
+import { GEOMETRIES } from "../../embedding/geometry.js";
+import type { Space } from "../../embedding/options.js";
+import { Vocabulary } from "../../embedding/vocabulary.js";
+import type { Graph } from "../../graph/graph.js";
+import { GraphArena, NO_NODE, trainQueriesTask } from "../../graph/kernel.js";
+import { Random } from "../../math/random.js";
+import { forEachJob, type Pool } from "../../runtime/pool.js";
+import { RowMatrixBuilder } from "../../storage/dense-rows.js";
+import type { HierarchyOptions, HierarchySettings } from "./options.js";
+import { chooseRecipe } from "./recipes.js";
+import { hasLoneRoot, spacingsOf } from "./starts.js";
+
+/** Each thread has a table of gradients, which one thread must add up: more would gain nothing. */
+const MOST_LANES = 4;
+/** In coordinates compared: about 2 ms, below which a job is not worth sending to a worker, and about 100 ms. */
+const LEAST_JOB = 1e6;
+const LONGEST_JOB = 5e7;
+
+export interface Fitting extends Pick<HierarchyOptions, "onProgress"> {
+  readonly settings: HierarchySettings;
+  readonly space: Space;
+  readonly dim: number;
+  /** The nodes that this knows stay where they are. */
+  readonly fixed?: Embedding;
+  readonly pool: Pool;
+}
+
+/** The nodes whose ranks a moving node can change: the families of the moving ones, and their descendants. */
+function queriesOf({ parents, positives }: Graph, frozen: Uint8Array): Uint32Array {
+  const touched = frozen.map((isFrozen) => 1 - isFrozen);
+  for (const [node, parent] of parents.entries()) if (!frozen[node] && parent !== NO_NODE) touched[parent] = 1;
+  const isTouched = (node: number) => touched[node] === 1;
+  return Uint32Array.from(parents.keys()).filter(
+    (node) => positives.count(node) > 0 && (isTouched(node) || positives.of(node).some(isTouched)),
+  );
+}
+
+/** Finds a point for each node of a graph. */
+export async function fitPoints(
+  graph: Graph,
+  { settings, space, dim, fixed, pool, onProgress }: Fitting,
+): Promise<Embedding> {
+  const { names, parents, positives, links } = graph;
+  const nodeCount = names.length;
+  const recipe = chooseRecipe(settings, space, dim, nodeCount, positives.pairCount);
+  const { sampling, movesSubtrees } = recipe;
+  const { epochs = recipe.epochs, lr = recipe.lr, seed } = settings;
+  const oldRows = names.map((name) => fixed?.vocabulary.find(name));
+  const frozen = Uint8Array.from(oldRows, (row) => Number(row !== undefined));
+  // A lone root stays at the origin, which gives depths and is-a scores their meaning.
+  if (movesSubtrees && hasLoneRoot(parents)) frozen[0] = 1;
+  const queries = queriesOf(graph, frozen);
+
+  const pairsPerQuery =
+    positives.pairCount / nodeCount + sampling.rivalCount + sampling.candidateCount + sampling.uniformCount;
+  const work = queries.length * pairsPerQuery * (dim + 10);
+  const lanes = Math.max(1, Math.min(pool.size, MOST_LANES, Math.floor(work / LEAST_JOB)));
+  const jobs = lanes * Math.ceil(work / lanes / LONGEST_JOB);
+  const runner = lanes > 1 ? pool : pool.inline;
+  const shape = { hyperbolic: space === "poincare", nodeCount, dim, longestList: positives.longest, lanes, sampling };
+  const tables = { positives: positives.table, links: links.table, parents, frozen, queries };
+  const arena = new GraphArena(shape, movesSubtrees ? { ...tables, spacings: spacingsOf(parents, dim) } : tables);
+
+  const random = new Random(seed);
+  for (const [node, row] of oldRows.entries())
+    if (fixed && row !== undefined) arena.point(node).set(fixed.matrix.row(row));
+  recipe.start({ dim, parents, frozen, random, point: (node) => arena.point(node) });
+  arena.kernel.settlePoints();
+  for (let epoch = 0; epoch < epochs; epoch++) {
+    const rate = lr * recipe.pace(epoch, epochs);
+    if (!movesSubtrees) random.shuffle(arena.queries);
+    await forEachJob(jobs, lanes, (job, lane) => {
+      const [first, end] = [job, job + 1].map((cut) => Math.floor((queries.length * cut) / jobs));
+      return runner.run(trainQueriesTask, {
+        lane: arena.lanes[lane],
+        first,
+        end,
+        rate: movesSubtrees ? 0 : rate,
+        seed,
+        number: epoch * jobs + job,
+      });
+    });
+    if (movesSubtrees) arena.kernel.moveSubtrees(rate, epoch + 1);
+    onProgress?.({ done: epoch + 1, total: epochs });
+  }
+  arena.kernel.settlePoints();
+
+  const added = [...names.keys()].filter((node) => oldRows[node] === undefined);
+  const points = new RowMatrixBuilder(dim, GEOMETRIES[space].Values);
+  for (const node of added) points.append().set(arena.point(node));
+  const vocabulary = (fixed?.vocabulary ?? new Vocabulary([])).concat(added.map((node) => names[node]));
+  const edges = graph.pairs.map((node) => (fixed ? vocabulary.require(names[node]) : node));
+  return new Embedding(vocabulary, fixed?.matrix.concat(points.finish()) ?? points.finish(), { space, edges });
+}

@@ -1,0 +1,34 @@
+import { defineTask } from "../../runtime/pool.js";
+import { readSpool } from "../../text/corpus/spool.js";
+import type { Span } from "../engine/schedule.js";
+import { openLane, type TrainerLane } from "../engine/tables.js";
+
+export interface TrainingJob {
+  readonly lane: TrainerLane;
+  readonly spool: number;
+  readonly spans: readonly Span[];
+  readonly seed: number;
+  readonly number: number;
+}
+
+export interface Tally {
+  readonly loss: number;
+  readonly predictions: number;
+  /** The yes-or-no decisions that the predictions took. */
+  readonly decisions: number;
+}
+
+export function runTrainingJob({ lane, spool, spans, seed, number }: TrainingJob): Tally {
+  const { kernel, ids } = openLane(lane);
+  kernel.startJob(seed, number);
+  for (const [index, { first, length, rate }] of spans.entries()) {
+    readSpool(spool, first, ids.subarray(0, length));
+    kernel.trainSpan(ids.byteOffset, length, rate);
+    // The busiest rows are exchanged after each span, the next after every second, and so on: all after the last.
+    const done = index + 1;
+    kernel.exchangeHotRows(done === spans.length ? Infinity : done & -done, rate);
+  }
+  return { loss: kernel.loss.value, predictions: kernel.predictions.value >>> 0, decisions: kernel.decisions.value };
+}
+
+export const trainingTask = defineTask(import.meta.url, runTrainingJob);

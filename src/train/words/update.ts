@@ -1,0 +1,114 @@
+// Training that goes on from an existing embedding. Only the words that the new corpus uses are in the tables.
+
+import { Embedding } from "../../embedding/embedding.js";
+import { bucketsOf, Subwords } from "../../embedding/subwords.js";
+import { Vocabulary } from "../../embedding/vocabulary.js";
+import { InputError, OptionError } from "../../errors.js";
+import { addScaled } from "../../math/vector.js";
+import { flagName } from "../../options.js";
+import { RowMatrix } from "../../storage/dense-rows.js";
+import { corpusOptionsFor } from "../../text/corpus/word-counts.js";
+import type { Trainer } from "../engine/tables.js";
+import type { InputRows } from "./input-rows.js";
+import type { TrainOptions, TrainSettings } from "./options.js";
+
+/** Loads `from`, and takes from it the options that must match: the dimension, the subwords and the text settings. */
+export async function openStart(options: TrainOptions): Promise<{ start?: Embedding; options: TrainOptions }> {
+  const { from, signal, onNotice } = options;
+  if (from === undefined) return { options };
+  const { embeddingOf, readPath } = await import("../../io/load.js");
+  const start =
+    typeof from === "string" ? embeddingOf(await readPath(from, { signal, onNotice }, { wantsOutputs: true })) : from;
+  const name = typeof from === "string" ? from : "The starting embedding";
+  if (start.space !== "euclidean" || options.space === "poincare")
+    throw new InputError("--from needs Euclidean vectors, and trains in Euclidean space.");
+  const { subwords, outputs } = start.traits;
+  const fixed = { dim: start.dim, ...(subwords && { subwords: subwords.lengths, buckets: subwords.rule.buckets }) };
+  for (const [option, value] of Object.entries(fixed)) {
+    const given = options[option as keyof typeof fixed];
+    if (given !== undefined && given !== value)
+      throw new OptionError(`${name} has ${flagName(option)} ${value}, not ${given}. Leave that flag out.`);
+  }
+  const isHierarchical = options.loss === "hierarchical";
+  if (!outputs || isHierarchical) {
+    const cause = isHierarchical
+      ? "The Huffman tree is built anew"
+      : `${name} has no output vectors (--keep-outputs stores them)`;
+    const effect = options.freeze
+      ? "."
+      : ", so the old words will move more than they otherwise would. --freeze holds them still.";
+    onNotice?.(`${cause}. The outputs start from zero and are learnt from this corpus${effect}`);
+  }
+  const keepOutputs = options.keepOutputs ?? (Boolean(outputs) && !isHierarchical && !options.vocabulary);
+  return { start, options: { ...options, ...corpusOptionsFor([start], options), ...fixed, keepOutputs } };
+}
+
+/** Sets the rows that `start` knows, so that each old word has its old vector. */
+export function copyStart(
+  start: Embedding,
+  trainer: Trainer,
+  words: readonly string[],
+  rows: InputRows,
+  { rule, loss }: TrainSettings,
+): void {
+  const { subwords, outputs } = start.traits;
+  const ngramRow = new Map<number, number>();
+  for (const [place, bucket] of rows.buckets.entries()) {
+    ngramRow.set(bucket, rows.ngramRows[place]);
+    const old = subwords?.rowOf(bucket) ?? -1;
+    if (subwords && old >= 0) trainer.row(trainer.inputTable, rows.ngramRows[place]).set(subwords.table.row(old));
+  }
+  for (const [row, word] of words.entries()) {
+    const old = start.vocabulary.find(word);
+    if (old === undefined) continue;
+    const own = trainer.row(trainer.inputTable, rows.own[row]);
+    const buckets = rule ? bucketsOf(word, rule) : [];
+    own.set(start.matrix.row(old));
+    addScaled(own, own, buckets.length);
+    for (const bucket of buckets) addScaled(own, trainer.row(trainer.inputTable, ngramRow.get(bucket) as number), -1);
+    if (outputs && loss === "negative") trainer.row(trainer.outputTable, row).set(outputs.row(old));
+  }
+}
+
+/** The old rows, with those that were trained replaced, and then the new ones. `places` has each trained row's old row, or -1. */
+function overlay(old: RowMatrix, trained: RowMatrix, places: readonly number[], isFrozen: boolean): RowMatrix {
+  let updated = old;
+  if (!isFrozen) {
+    updated = RowMatrix.zeros(old.rowCount, old.dim);
+    for (const { first, values } of old.tiles(old.rowCount)) updated.write(first, values);
+    for (const [row, place] of places.entries()) if (place >= 0) updated.row(place).set(trained.row(row));
+  }
+  return updated.concat(trained.gather([...places.keys()].filter((row) => places[row] < 0)));
+}
+
+function overlaySubwords(old: Subwords, trained: Subwords, isFrozen: boolean): Subwords {
+  const buckets = Array.from(trained.buckets ?? []);
+  const table = overlay(
+    old.table,
+    trained.table,
+    buckets.map((bucket) => old.rowOf(bucket)),
+    isFrozen,
+  );
+  return new Subwords(
+    old.rule,
+    table,
+    old.buckets && Uint32Array.from([...old.buckets, ...buckets.filter((bucket) => old.rowOf(bucket) < 0)]),
+  );
+}
+
+/** All of the start's words in their order, and then the new ones. */
+export function joinWithStart(start: Embedding, trained: Embedding, isFrozen: boolean): Embedding {
+  const places = trained.words.map((word) => start.vocabulary.find(word) ?? -1);
+  const words = start.words.concat(trained.words.filter((_, row) => places[row] < 0));
+  const counts = new Float64Array(words.length);
+  counts.set(start.vocabulary.counts ?? []);
+  let next = start.size;
+  for (const [row, place] of places.entries())
+    counts[place < 0 ? next++ : place] += trained.vocabulary.counts?.[row] ?? 0;
+  const [old, { subwords, outputs }] = [start.traits, trained.traits];
+  return new Embedding(new Vocabulary(words, counts), overlay(start.matrix, trained.matrix, places, isFrozen), {
+    ...trained.traits,
+    subwords: old.subwords && subwords ? overlaySubwords(old.subwords, subwords, isFrozen) : subwords,
+    outputs: outputs && overlay(old.outputs ?? RowMatrix.zeros(start.size, start.dim), outputs, places, false),
+  });
+}

@@ -1,0 +1,56 @@
+import { crc32 } from "node:zlib";
+import type { Embedding } from "../../embedding/embedding.js";
+import { EmptyCorpusError } from "../../errors.js";
+import type { Pool } from "../../runtime/pool.js";
+import { type Census, countCorpus, takeCensus } from "../../text/corpus/encode.js";
+import type { OpenCorpus } from "../../text/corpus/open.js";
+import type { Spool } from "../../text/corpus/spool.js";
+import { counted } from "../../wording.js";
+import { stopwatch } from "../engine/epochs.js";
+import type { TrainOptions, TrainSettings } from "./options.js";
+
+export interface Run {
+  /** What messages call the corpus. */
+  readonly name: string;
+  readonly settings: TrainSettings;
+  readonly hooks: TrainOptions;
+  readonly pool: Pool;
+  readonly spool: Spool;
+  readonly start?: Embedding;
+  /** The words that `vocabulary` lists. */
+  readonly listed?: ReadonlySet<string>;
+}
+
+/** Reads the corpus into the spool. `checksum` is of its ids and its kept words. */
+export async function countWords(jobs: OpenCorpus["jobs"], run: Run): Promise<Census & { checksum: number }> {
+  const { name, settings, hooks, pool, spool, start, listed } = run;
+  const { minCount, maxVocab } = settings;
+  const elapsed = stopwatch();
+  let checksum = 0;
+  const table = await countCorpus(jobs, pool, async (ids) => {
+    checksum = crc32(ids, checksum);
+    await spool.append(ids);
+    hooks.onProgress?.({ phase: "counting", done: spool.length, seconds: elapsed() });
+  });
+  const isKnown = start && ((word: string) => start.vocabulary.find(word) !== undefined);
+  const census = takeCensus(
+    table,
+    listed ? Infinity : minCount,
+    listed ? (word) => listed.has(word) : isKnown,
+    maxVocab,
+  );
+  const kept = census.ids.length;
+  const rule = listed ? "--vocabulary" : `--min-count ${minCount}`;
+  if (census.tokens === 0) throw new EmptyCorpusError(`There is nothing to train on: ${name} has no words.`);
+  if (kept < 2) {
+    const best = kept === 0 ? `: the most frequent occurs ${counted(census.highestCount, "time")}` : "";
+    throw new EmptyCorpusError(
+      `${kept === 0 ? "No" : "Only one"} word of ${name} reaches ${rule}${best}. Lower --min-count, or give more text.`,
+    );
+  }
+  const fresh = isKnown
+    ? `, ${counted(census.vocabulary.words.filter((word) => !isKnown(word)).length, "new one")} among them`
+    : ` that reach ${rule}`;
+  hooks.onNotice?.(`Read ${counted(census.tokens, "token")}. Training on ${counted(kept, "word")}${fresh}.`);
+  return { ...census, checksum: crc32(census.vocabulary.words.join("\n"), checksum) };
+}
