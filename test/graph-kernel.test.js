@@ -24,7 +24,7 @@ function randomPoint(dim, random, mostRadius) {
 describe("one step for node 0, with positives 1 and 2 among six nodes", () => {
   function setUp(space, dim, sharpness) {
     const sampling = {
-      rivalCount: 3,
+      hardNegativeCount: 3,
       candidateCount: 2000,
       uniformCount: 0,
       sharpness,
@@ -40,7 +40,7 @@ describe("one step for node 0, with positives 1 and 2 among six nodes", () => {
       queries: Uint32Array.of(0),
     };
     const arena = new GraphArena(
-      { hyperbolic: space === "poincare", nodeCount: 6, dim, longestList: 2, lanes: 1, sampling },
+      { hyperbolic: space === "poincare", nodeCount: 6, dim, longestList: 2, threadCount: 1, sampling },
       tables,
     );
     const random = uniform(dim);

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { Embedding, load, save, train } from "../dist/index.js";
 import { mobiusAdd, transport } from "../dist/math/poincare.js";
 import { writeHuffmanTree } from "../dist/train/engine/huffman.js";
-import { openLane, Trainer } from "../dist/train/engine/tables.js";
+import { openTrainKernel, Trainer } from "../dist/train/engine/tables.js";
 import { keepingChances, writeIdTable } from "../dist/train/words/sampling.js";
 import {
   ballDistance,
@@ -117,7 +117,7 @@ describe("text", () => {
           wordCount: 2,
           lastId: 2,
           spanLength: 8,
-          lanes: 1,
+          threadCount: 1,
         };
         const trainer = new Trainer(shape);
         writeIdTable(Uint32Array.of(1, 2), keepingChances(counts, 0), trainer.idTable);
@@ -154,7 +154,7 @@ describe("text", () => {
           holder[key] = value;
           return (above - below) / 2e-6;
         };
-        const { kernel, ids } = openLane(trainer.lanes[0]);
+        const { kernel, ids } = openTrainKernel(trainer.threads[0]);
         ids.set([1, 2]);
         kernel.trainSpan(ids.byteOffset, 2, 1e-3);
         expect(kernel.loss.value).toBeCloseTo(loss(), 1);

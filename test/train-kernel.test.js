@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { writeHuffmanTree } from "../dist/train/engine/huffman.js";
-import { openLane, Trainer } from "../dist/train/engine/tables.js";
-import { keepingChances, writeIdTable, writeNoiseTable } from "../dist/train/words/sampling.js";
+import { openTrainKernel, Trainer } from "../dist/train/engine/tables.js";
+import { keepingChances, writeAliasTable, writeIdTable } from "../dist/train/words/sampling.js";
 import { dot, gaussians, uniform } from "./support.js";
 
 const COUNTS = Float64Array.of(40, 21, 13, 8, 5, 3, 2);
 const WORDS = COUNTS.length;
-const NOISE_WORD = 6;
+const NEGATIVE = 6;
 const MODES = [false, true].flatMap((cbow) => [false, true].map((hierarchical) => ({ cbow, hierarchical })));
 
 function pathOf(links, word) {
@@ -17,7 +17,7 @@ function pathOf(links, word) {
 }
 
 /** Random tables, a window of 1 and a single noise word, so that nothing in a step is left to chance. */
-function setUp({ cbow, hierarchical, ...more }, dim, negatives, lanes = 1) {
+function setUp({ cbow, hierarchical, ...more }, dim, negatives, threadCount = 1) {
   const shape = {
     ...more,
     cbow,
@@ -28,7 +28,7 @@ function setUp({ cbow, hierarchical, ...more }, dim, negatives, lanes = 1) {
     wordCount: WORDS,
     lastId: WORDS,
     spanLength: 64,
-    lanes,
+    threadCount,
   };
   const trainer = new Trainer(shape);
   writeIdTable(
@@ -37,7 +37,7 @@ function setUp({ cbow, hierarchical, ...more }, dim, negatives, lanes = 1) {
     trainer.idTable,
   );
   if (hierarchical) writeHuffmanTree(COUNTS, trainer.lossTable);
-  else for (let word = 0; word < WORDS; word++) trainer.lossTable[2 * word + 1] = NOISE_WORD;
+  else for (let word = 0; word < WORDS; word++) trainer.lossTable[2 * word + 1] = NEGATIVE;
   const random = uniform(dim);
   const stride = trainer.inputTable.length / WORDS;
   const views = (table) => Array.from(COUNTS.keys(), (row) => table.subarray(row * stride, row * stride + dim));
@@ -45,22 +45,22 @@ function setUp({ cbow, hierarchical, ...more }, dim, negatives, lanes = 1) {
   for (const row of [...tables.input, ...tables.output])
     row.set(gaussians(dim, random).map((value) => value / dim ** 0.25));
   const copy = () => ({ input: tables.input.map((row) => [...row]), output: tables.output.map((row) => [...row]) });
-  const run = (sentence, rate, lane = 0) => {
-    const { kernel, ids } = openLane(trainer.lanes[lane]);
+  const run = (sentence, rate, thread = 0) => {
+    const { kernel, ids } = openTrainKernel(trainer.threads[thread]);
     kernel.startJob(1, 0);
     ids.set(sentence.map((word) => word + 1));
     kernel.trainSpan(ids.byteOffset, sentence.length, rate);
     return kernel;
   };
-  const answersFor = (word) =>
-    hierarchical ? pathOf(trainer.lossTable, word) : [[word, 1], ...Array(negatives).fill([NOISE_WORD, 0])];
+  const targetsFor = (word) =>
+    hierarchical ? pathOf(trainer.lossTable, word) : [[word, 1], ...Array(negatives).fill([NEGATIVE, 0])];
   /** Each step's input rows, and its output rows with their labels. */
   const steps = (sentence) =>
     sentence.flatMap((centre, at) => {
       const context = [sentence[at - 1], sentence[at + 1]].filter((word) => word !== undefined);
-      if (cbow) return [{ inputs: context, answers: answersFor(centre) }];
-      if (hierarchical) return context.map((word) => ({ inputs: [word], answers: answersFor(centre) }));
-      return [{ inputs: [centre], answers: context.flatMap(answersFor) }];
+      if (cbow) return [{ inputs: context, targets: targetsFor(centre) }];
+      if (hierarchical) return context.map((word) => ({ inputs: [word], targets: targetsFor(centre) }));
+      return [{ inputs: [centre], targets: context.flatMap(targetsFor) }];
     });
   return { trainer, copy, run, steps };
 }
@@ -68,16 +68,16 @@ function setUp({ cbow, hierarchical, ...more }, dim, negatives, lanes = 1) {
 const sigmoid = (score) => 1 / (1 + Math.exp(-score));
 const meanOf = (rows) => rows[0].map((_, i) => rows.reduce((sum, row) => sum + row[i], 0) / rows.length);
 
-function lossOf({ input, output }, { inputs, answers }) {
+function lossOf({ input, output }, { inputs, targets }) {
   const hidden = meanOf(inputs.map((word) => input[word]));
-  return answers.reduce((sum, [row, label]) => sum - Math.log(sigmoid((label ? 1 : -1) * dot(hidden, output[row]))), 0);
+  return targets.reduce((sum, [row, label]) => sum - Math.log(sigmoid((label ? 1 : -1) * dot(hidden, output[row]))), 0);
 }
 
 /** word2vec's step, in which each input row gets the whole gradient of the mean. */
-function scalarStep({ input, output }, { inputs, answers }, rate) {
+function scalarStep({ input, output }, { inputs, targets }, rate) {
   const hidden = meanOf(inputs.map((word) => input[word]));
-  const gains = answers.map(([row, label]) => rate * (label - sigmoid(dot(hidden, output[row]))));
-  for (const [index, [row]] of answers.entries()) {
+  const gains = targets.map(([row, label]) => rate * (label - sigmoid(dot(hidden, output[row]))));
+  for (const [index, [row]] of targets.entries()) {
     for (let i = 0; i < hidden.length; i++) {
       for (const word of inputs) input[word][i] += gains[index] * output[row][i];
       output[row][i] += gains[index] * hidden[i];
@@ -151,8 +151,8 @@ describe.each(MODES)("cbow $cbow, hierarchical $hierarchical", (mode) => {
 
   test("the changes of two threads to their own copies add up in the shared rows", () => {
     const { trainer, copy, run, steps } = setUp(mode, 10, 3, 2);
-    trainer.inputTraffic.fill(1);
-    trainer.outputTraffic.fill(1);
+    trainer.inputUpdates.fill(1);
+    trainer.outputUpdates.fill(1);
     trainer.copyHotRows(WORDS);
     const start = copy();
     const sentences = [
@@ -164,7 +164,7 @@ describe.each(MODES)("cbow $cbow, hierarchical $hierarchical", (mode) => {
       for (const step of steps(sentence)) scalarStep(tables, step, 0.01);
       return tables;
     });
-    const kernels = sentences.map((sentence, lane) => run(sentence, 0.01, lane));
+    const kernels = sentences.map((sentence, thread) => run(sentence, 0.01, thread));
     expect(copy()).toEqual(start);
     for (const kernel of kernels) kernel.exchangeHotRows(Infinity, 0.01);
     const added = (table) =>
@@ -188,11 +188,11 @@ test("each prediction carries the weight of all its negatives, however wide the 
       wordCount: 1,
       lastId: 1,
       spanLength: 4096,
-      lanes: 1,
+      threadCount: 1,
     };
     const trainer = new Trainer(shape);
     writeIdTable(Uint32Array.of(1), Float64Array.of(1), trainer.idTable);
-    const { kernel, ids } = openLane(trainer.lanes[0]);
+    const { kernel, ids } = openTrainKernel(trainer.threads[0]);
     kernel.startJob(3, 0);
     kernel.trainSpan(ids.fill(1).byteOffset, ids.length, 0.01);
     // Zero tables score 0, so each decision costs ln 2; and a dynamic window holds window + 1 words on average.
@@ -226,7 +226,7 @@ test("the alias table draws words in proportion to count^0.75", () => {
   fc.assert(
     fc.property(fallingCounts, (counts) => {
       const table = new Uint32Array(2 * counts.length);
-      writeNoiseTable(counts, table, 0.75);
+      writeAliasTable(counts, table, 0.75);
       const chances = new Float64Array(counts.length);
       for (const column of counts.keys()) {
         chances[column] += table[2 * column] / 2 ** 32 / counts.length;
@@ -248,7 +248,7 @@ test("subsampling keeps a word with word2vec's chance", () => {
     wordCount: 2,
     lastId: 2,
     spanLength: 1e5,
-    lanes: 1,
+    threadCount: 1,
   };
   const trainer = new Trainer(shape);
   writeIdTable(Uint32Array.of(2, 1), keepingChances(Float64Array.of(900, 100), 0.01), trainer.idTable);
@@ -256,7 +256,7 @@ test("subsampling keeps a word with word2vec's chance", () => {
     [2, 0.9],
     [1, 0.1],
   ]) {
-    const { kernel, ids } = openLane(trainer.lanes[0]);
+    const { kernel, ids } = openTrainKernel(trainer.threads[0]);
     kernel.startJob(1, id);
     kernel.trainSpan(ids.fill(id).byteOffset, ids.length, 0.01);
     expect(kernel.predictions.value / ids.length).toBeCloseTo(

@@ -3,12 +3,12 @@
 // rounding can have cost, is below the query's last kept score. So the result is exact.
 import { dot, toUnit } from "./rows";
 import {
-  bars,
   dim,
   heaps,
   packedQueries,
   packedRows,
   queryCount,
+  thresholds,
   top,
   unitBytes,
   unitQueries,
@@ -70,10 +70,10 @@ export function startSearch(queries: usize): void {
     const unit = unitQueries + query * unitBytes;
     toUnit(queries + query * dim * 4, unit);
     pack(unit, packedQueries + (query & ~3) * packedBytes() + (query & 3) * 4, 4);
-    store<i32>(bars + query * 4, i32.MIN_VALUE);
+    store<i32>(thresholds + query * 4, i32.MIN_VALUE);
     for (let place: u32 = 0; place < top; place++) store<i64>(heaps + (query * top + place) * 8, worst);
   }
-  for (let query = queryCount; query & 3; query++) store<i32>(bars + query * 4, i32.MAX_VALUE);
+  for (let query = queryCount; query & 3; query++) store<i32>(thresholds + query * 4, i32.MAX_VALUE);
 }
 
 // The panel of 8 rows that is being scored.
@@ -92,19 +92,19 @@ function rescore(query: u32, passed: u32): void {
   }
   // Each side is off by at most half a step in each coordinate.
   const error = (sqrt(f32(dim)) + 2) / ONE + f32(dim) / (ONE * ONE);
-  store<i32>(bars + query * 4, i32((scoreOf(load<i64>(heap)) - error) * ONE * ONE));
+  store<i32>(thresholds + query * 4, i32((scoreOf(load<i64>(heap)) - error) * ONE * ONE));
 }
 
 function passing(low: v128, high: v128, query: u32): u32 {
-  const bar = v128.load32_splat(bars + query * 4);
-  return i16x8.bitmask(i16x8.narrow_i32x4_s(i32x4.gt_s(low, bar), i32x4.gt_s(high, bar)));
+  const threshold = v128.load32_splat(thresholds + query * 4);
+  return i16x8.bitmask(i16x8.narrow_i32x4_s(i32x4.gt_s(low, threshold), i32x4.gt_s(high, threshold)));
 }
 
 function startOf(penalties: v128): v128 {
   return i32x4.trunc_sat_f32x4_s(f32x4.mul(penalties, f32x4.splat(-ONE * ONE)));
 }
 
-/** Estimates 4 queries against 8 rows. Returns a bit for each pair that may beat its query's bar. */
+/** Estimates 4 queries against 8 rows. Returns a bit for each pair that may beat its query's threshold. */
 function estimateTile(queries: usize, rows: usize, query: u32): u32 {
   let low0 = startOf(v128.load(panelPenalties));
   let low1 = low0;

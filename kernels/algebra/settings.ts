@@ -10,5 +10,5 @@ export let unitQueries: usize = 0;
 export let packedQueries: usize = 0;
 export let unitRows: usize = 0;
 export let packedRows: usize = 0;
-export let bars: usize = 0;
+export let thresholds: usize = 0;
 export let heaps: usize = 0;

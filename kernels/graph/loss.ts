@@ -3,7 +3,7 @@
 // A gradient row holds the derivatives by the coordinates with the weight held fixed, and then by ln(weight).
 import { listEnd, listStart, markList } from "./lists";
 import { listNegatives, Pair, pairAt, setPair } from "./negatives";
-import { pointOf, remoteness, rowOf, weightOf } from "./points";
+import { distanceRank, pointOf, rowOf, weightOf } from "./points";
 import { anchored, coordinateBytes, gradients, hyperbolic, nodeCount, positives, sharpness, urgent } from "./settings";
 
 /** Keeps the derivatives finite where two points coincide. */
@@ -14,14 +14,14 @@ const MOST_URGENCY: f64 = 4;
 /** Sets e^d, and `pull` and `push` such that ∂d/∂v = pull·(v - u) and ∂d/∂ln w(v) = push. */
 function measure(pair: Pair, queryWeight: f64): void {
   if (hyperbolic) {
-    const excess = 2 * pair.remoteness * queryWeight;
+    const excess = 2 * pair.distanceRank * queryWeight;
     const sinh = sqrt(excess * (excess + 2) + TINY);
     const inverse = 1 / sinh;
     pair.power = 1 + excess + sinh;
     pair.pull = 4 * queryWeight * weightOf(pointOf(pair.node)) * inverse;
     pair.push = excess * inverse;
   } else {
-    const distance = sqrt(pair.remoteness + TINY);
+    const distance = sqrt(pair.distanceRank + TINY);
     pair.power = Math.exp(min(distance, 600));
     pair.pull = 1 / distance;
     pair.push = 0;
@@ -58,11 +58,11 @@ export function accumulateGradient(node: u32): u32 {
 
   const query = pointOf(node);
   // The origin stands in as a positive and, a distance of 1 farther off, as a negative. Is-a scores take it for the boundary.
-  if (anchored) setPair(negativeCount++, nodeCount, remoteness(query, pointOf(nodeCount)));
+  if (anchored) setPair(negativeCount++, nodeCount, distanceRank(query, pointOf(nodeCount)));
   let count = negativeCount;
-  if (anchored) setPair(count++, nodeCount, remoteness(query, pointOf(nodeCount)));
+  if (anchored) setPair(count++, nodeCount, distanceRank(query, pointOf(nodeCount)));
   for (let at = listStart(positives, node), end = listEnd(positives, node); at < end; at += 4) {
-    setPair(count++, load<u32>(at), inline.always(remoteness(query, pointOf(load<u32>(at)))));
+    setPair(count++, load<u32>(at), inline.always(distanceRank(query, pointOf(load<u32>(at)))));
   }
   for (let index: u32 = 0; index < count; index++) measure(pairAt(index), weightOf(query));
   if (anchored) pairAt(negativeCount - 1).power *= Math.E;
@@ -70,24 +70,24 @@ export function accumulateGradient(node: u32): u32 {
   // Powers are taken relative to the nearest negative, so that they cannot all vanish.
   let nearest = pairAt(0).power;
   for (let index: u32 = 1; index < negativeCount; index++) nearest = min(nearest, pairAt(index).power);
-  let rivalry: f64 = 0;
+  let negativeSum: f64 = 0;
   for (let index: u32 = 0; index < negativeCount; index++) {
     const pair = pairAt(index);
     pair.power = sharpen(nearest / pair.power);
-    rivalry += pair.power;
+    negativeSum += pair.power;
   }
   const queryGradient = rowOf(gradients, node);
   let slopes: f64 = 0;
   for (let index = negativeCount; index < count; index++) {
     const ratio = pairAt(index).power / nearest;
-    const odds = rivalry * sharpen(ratio);
+    const odds = negativeSum * sharpen(ratio);
     let slope = odds / (1 + odds);
     if (urgent && ratio > 1) slope *= min(MOST_URGENCY, sqrt(ratio));
     slopes += slope;
     if (slope > 1e-4) addGradient(query, queryGradient, pairAt(index), slope);
   }
   for (let index: u32 = 0; index < negativeCount; index++) {
-    const slope = (slopes * pairAt(index).power) / rivalry;
+    const slope = (slopes * pairAt(index).power) / negativeSum;
     if (slope > 1e-4) addGradient(query, queryGradient, pairAt(index), -slope);
   }
   return count;

@@ -31,7 +31,7 @@ export function dot(a: usize, b: usize): f64 {
 }
 
 /** |a - b|² */
-export function separation(a: usize, b: usize): f64 {
+export function squaredDistance(a: usize, b: usize): f64 {
   let sum = f64x2.splat(0);
   for (let at: usize = 0, end = coordinateBytes; at < end; at += 16) {
     const difference = f64x2.sub(v128.load(a + at), v128.load(b + at));
@@ -41,8 +41,8 @@ export function separation(a: usize, b: usize): f64 {
 }
 
 /** Rises with the distance from `query` to `point`. */
-export function remoteness(query: usize, point: usize): f64 {
-  return inline.always(separation(query, point)) * weightOf(point);
+export function distanceRank(query: usize, point: usize): f64 {
+  return inline.always(squaredDistance(query, point)) * weightOf(point);
 }
 
 /** target ← keep·target + scale·source */

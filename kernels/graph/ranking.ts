@@ -1,7 +1,7 @@
 // Exact ranks without comparing all pairs. Points are kept in a ball tree in which each ball is centred on its
 // point of least weight. A ball is skipped when even its near side, at its least weight, is too remote.
 import { isMarked, listEnd, listStart, markList } from "./lists";
-import { dot, mix, pointOf, remoteness, separation, weightOf } from "./points";
+import { distanceRank, dot, mix, pointOf, squaredDistance, weightOf } from "./points";
 import { balls, nodeCount, pairs, positives, queries, scored, scratch } from "./settings";
 
 /** The ball at position i covers positions i to `end`. Its two halves start at i + 1 and at that half's end. */
@@ -39,7 +39,7 @@ function farthestFrom(point: usize, first: u32, end: u32): usize {
   let farthest = point;
   let most: f64 = -1;
   for (let position = first; position < end; position++) {
-    const apart = separation(point, pointAt(position));
+    const apart = squaredDistance(point, pointAt(position));
     if (apart > most) farthest = pointAt(position);
     most = max(most, apart);
   }
@@ -71,7 +71,7 @@ function buildBall(first: u32, end: u32): void {
   const ball = ballAt(first);
   const pole = farthestFrom(pointAt(first), first + 1, end);
   ball.end = end;
-  ball.radius = sqrt(separation(pointAt(first), pole)) * SLACK;
+  ball.radius = sqrt(squaredDistance(pointAt(first), pole)) * SLACK;
   ball.leastWeight = Infinity;
   if (first + 1 === end) return;
   for (let position = first + 1; position < end; position++) {
@@ -87,7 +87,7 @@ export function buildBalls(): void {
   buildBall(0, nodeCount);
 }
 
-// While a node is ranked, `pairs` holds an entry for each scored positive, the nearest first: its remoteness, and
+// While a node is ranked, `pairs` holds an entry for each scored positive, the nearest first: its distanceRank, and
 // how many negatives come before it but not before the previous one.
 function entryAt(index: u32): usize {
   return pairs + (index << 4);
@@ -119,7 +119,7 @@ function rankNode(node: u32): void {
   const query = pointOf(node);
   let count: u32 = 0;
   for (let at = listStart(scored, node), end = listEnd(scored, node); at < end; at += 4) {
-    store<f64>(entryAt(count), remoteness(query, pointOf(load<u32>(at))));
+    store<f64>(entryAt(count), distanceRank(query, pointOf(load<u32>(at))));
     store<f64>(entryAt(count++), 0, 8);
   }
   sortEntries(count);
@@ -130,7 +130,7 @@ function rankNode(node: u32): void {
   for (let position: u32 = 0; position < nodeCount; visited++) {
     const ball = ballAt(position);
     const point = pointOf(ball.node);
-    const apart = inline.always(separation(query, point));
+    const apart = inline.always(squaredDistance(query, point));
     const value = apart * weightOf(point);
     if (value <= limit && !isMarked(ball.node)) countNegative(value, count);
     const gap = sqrt(apart) / SLACK - ball.radius;

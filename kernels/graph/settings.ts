@@ -13,13 +13,13 @@ export let frozen: usize = 0;
 export let queries: usize = 0;
 
 // Training.
-export let rivalCount: u32 = 0;
+export let hardNegativeCount: u32 = 0;
 export let candidateCount: u32 = 0;
 export let uniformCount: u32 = 0;
 export let sharpness: u32 = 0;
 export let anchored: bool = false;
 export let urgent: bool = false;
-export let rivals: usize = 0;
+export let hardNegatives: usize = 0;
 export let spacings: usize = 0;
 export let moments: usize = 0;
 export let gradientTables: usize = 0;

@@ -28,8 +28,8 @@ function halfTanh(x: f64): f64 {
 
 /** x ← x ⊕ y, Möbius addition, for y = scale·direction of length `size`. */
 function followGeodesic(point: usize, direction: usize, scale: f64, size: f64): void {
-  const room = 1 / weightOf(point);
-  const factor = room / (1 + 2 * scale * dot(point, direction) + (1 - room) * size * size);
+  const boundaryGap = 1 / weightOf(point);
+  const factor = boundaryGap / (1 + 2 * scale * dot(point, direction) + (1 - boundaryGap) * size * size);
   mix(point, 1 + factor * size * size, direction, factor * scale);
   settle(point);
 }

@@ -1,11 +1,11 @@
 // One step of gradient descent with dot products for scores. With h the scaled sum of the input rows, and g the step of
-// each answering row o:
+// each target row o:
 //   input rows += Σ g·o,   o += g·h
 // The arguments `size` and `width` are constants at each call, so inlining leaves straight code for just that many.
 import { multiplyAdd, sumEach } from "../simd";
 import { scoresToSteps } from "./logistic";
-import { answerAt, ROW, SCORE } from "./outputs";
-import { answers, hidden, inputs, rowBytes, sumsContext } from "./settings";
+import { hidden, inputs, rowBytes, sumsContext, targets } from "./settings";
+import { ROW, SCORE, targetAt } from "./targets";
 
 /** Five vectors of h and five of its gradient are all that the registers hold. */
 const STRIP_BYTES: usize = 80;
@@ -16,7 +16,7 @@ function addProducts(row: usize, first: v128, second: v128, sum: v128): v128 {
   return f32x4.add(sum, multiplyAdd(first, v128.load(row), f32x4.mul(second, v128.load(row, 16))));
 }
 
-/** Scores up to four answers in one pass over h. */
+/** Scores up to four targets in one pass over h. */
 function scoreGroup(h: usize, group: usize, end: usize, size: u32): void {
   const row0 = load<usize>(group, ROW);
   const row1 = load<usize>(group, ROW + 4);
@@ -45,10 +45,10 @@ function scoreGroup(h: usize, group: usize, end: usize, size: u32): void {
   v128.store(group, sumEach(sum0, sum1, sum2, sum3), SCORE);
 }
 
-/** Sets each score to the dot product of the first `bytes` of h and of the answering row. */
-export function scoreAnswers(h: usize, count: u32, bytes: usize): void {
-  const last = answerAt(count & ~3);
-  for (let group = answers; group < last; group += 16) inline.always(scoreGroup(h, group, bytes, 4));
+/** Sets each score to the dot product of the first `bytes` of h and of the target row. */
+export function scoreTargets(h: usize, count: u32, bytes: usize): void {
+  const last = targetAt(count & ~3);
+  for (let group = targets; group < last; group += 16) inline.always(scoreGroup(h, group, bytes, 4));
   if ((count & 3) === 1) inline.always(scoreGroup(h, last, bytes, 1));
   else if ((count & 3) === 2) inline.always(scoreGroup(h, last, bytes, 2));
   else if ((count & 3) === 3) inline.always(scoreGroup(h, last, bytes, 3));
@@ -95,7 +95,7 @@ export function averageInputs(count: u32, factor: f32): usize {
 }
 
 /** Updates `width` vectors of every row, from byte `at`. The gradient never leaves the registers. */
-function updateStrip(h: usize, at: usize, answersEnd: usize, inputsEnd: usize, width: u32): void {
+function updateStrip(h: usize, at: usize, targetsEnd: usize, inputsEnd: usize, width: u32): void {
   const h0 = v128.load(h + at);
   const h1 = width > 1 ? v128.load(h + at, 16) : h0;
   const h2 = width > 2 ? v128.load(h + at, 32) : h0;
@@ -106,10 +106,10 @@ function updateStrip(h: usize, at: usize, answersEnd: usize, inputsEnd: usize, w
   let gradient2 = gradient0;
   let gradient3 = gradient0;
   let gradient4 = gradient0;
-  let answer = answers;
+  let target = targets;
   do {
-    const row = load<usize>(answer, ROW) + at;
-    const step = v128.load32_splat(answer, SCORE);
+    const row = load<usize>(target, ROW) + at;
+    const step = v128.load32_splat(target, SCORE);
     let output = v128.load(row);
     gradient0 = multiplyAdd(step, output, gradient0);
     v128.store(row, multiplyAdd(step, h0, output));
@@ -133,8 +133,8 @@ function updateStrip(h: usize, at: usize, answersEnd: usize, inputsEnd: usize, w
       gradient4 = multiplyAdd(step, output, gradient4);
       v128.store(row, multiplyAdd(step, h4, output), 64);
     }
-    answer += 4;
-  } while (answer < answersEnd);
+    target += 4;
+  } while (target < targetsEnd);
   if (sumsContext) {
     // As in gensim, the rows of a sum share its gradient.
     const share = f32x4.splat(f32(4) / f32(inputsEnd - inputs));
@@ -156,20 +156,20 @@ function updateStrip(h: usize, at: usize, answersEnd: usize, inputsEnd: usize, w
   } while (input < inputsEnd);
 }
 
-function updateRows(h: usize, answersEnd: usize, inputsEnd: usize): void {
+function updateRows(h: usize, targetsEnd: usize, inputsEnd: usize): void {
   let at: usize = 0;
-  for (; at + STRIP_BYTES <= rowBytes; at += STRIP_BYTES) inline.always(updateStrip(h, at, answersEnd, inputsEnd, 5));
+  for (; at + STRIP_BYTES <= rowBytes; at += STRIP_BYTES) inline.always(updateStrip(h, at, targetsEnd, inputsEnd, 5));
   const rest = (rowBytes - at) >> 4;
-  if (rest === 1) inline.always(updateStrip(h, at, answersEnd, inputsEnd, 1));
-  else if (rest === 2) inline.always(updateStrip(h, at, answersEnd, inputsEnd, 2));
-  else if (rest === 3) inline.always(updateStrip(h, at, answersEnd, inputsEnd, 3));
-  else if (rest === 4) inline.always(updateStrip(h, at, answersEnd, inputsEnd, 4));
+  if (rest === 1) inline.always(updateStrip(h, at, targetsEnd, inputsEnd, 1));
+  else if (rest === 2) inline.always(updateStrip(h, at, targetsEnd, inputsEnd, 2));
+  else if (rest === 3) inline.always(updateStrip(h, at, targetsEnd, inputsEnd, 3));
+  else if (rest === 4) inline.always(updateStrip(h, at, targetsEnd, inputsEnd, 4));
 }
 
-/** Trains the listed input rows and answers on each other. Neither list may be empty. */
-export function descendEuclidean(inputCount: u32, factor: f32, answerCount: u32, rate: f32): void {
+/** Trains the listed input rows and targets on each other. Neither list may be empty. */
+export function descendEuclidean(inputCount: u32, factor: f32, targetCount: u32, rate: f32): void {
   const h = averageInputs(inputCount, factor);
-  scoreAnswers(h, answerCount, rowBytes);
-  scoresToSteps(answerCount, rate);
-  updateRows(h, answerAt(answerCount), inputs + (inputCount << 2));
+  scoreTargets(h, targetCount, rowBytes);
+  scoresToSteps(targetCount, rate);
+  updateRows(h, targetAt(targetCount), inputs + (inputCount << 2));
 }

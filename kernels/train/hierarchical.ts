@@ -1,7 +1,8 @@
-// Hierarchical softmax: the inner nodes above a word answer for it. src/train/engine/huffman.ts describes the tree's table.
-import { answerAt, setAnswer } from "./outputs";
+// Hierarchical softmax: the inner nodes above a word are its targets. src/train/engine/huffman.ts describes the tree's table.
+
 import { lossTable, wordCount } from "./settings";
 import { outputRow, touch } from "./tables";
+import { setTarget, targetAt } from "./targets";
 
 const NO_PARENT: u32 = u32.MAX_VALUE;
 /** Nodes this near the root stay in the cache. */
@@ -17,11 +18,11 @@ export function touchPath(word: u32): void {
   }
 }
 
-/** Makes the path of `word` the list of answers, and returns its length. */
+/** Makes the path of `word` the list of targets, and returns its length. */
 export function listPath(word: u32): u32 {
   let count: u32 = 0;
   for (let link = linkOf(word); link !== NO_PARENT; link = linkOf(wordCount + (link >> 1))) {
-    setAnswer(answerAt(count++), outputRow(link >> 1), f32(link & 1), 1);
+    setTarget(targetAt(count++), outputRow(link >> 1), f32(link & 1), 1);
   }
   return count;
 }

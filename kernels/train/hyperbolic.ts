@@ -3,10 +3,10 @@
 //   score = b(h) + b(o) - steepness·ln z
 // A point keeps its radius (see src/train/words/hyperboloid.ts), so a step g only turns it: o += g·h/z, scaled back to length.
 import { multiplyAdd, sumEach } from "../simd";
-import { scoreAnswers } from "./euclidean";
+import { scoreTargets } from "./euclidean";
 import { logarithm, scoresToSteps } from "./logistic";
-import { answerAt, COSH, ROW, SCORE } from "./outputs";
-import { answers, hidden, inputs, rowBytes, steepness } from "./settings";
+import { hidden, inputs, rowBytes, steepness, targets } from "./settings";
+import { COSH, ROW, SCORE, targetAt } from "./targets";
 
 const BIAS: usize = 0;
 const LENGTH: usize = 4;
@@ -14,7 +14,7 @@ const TIME: usize = 8;
 /** How much faster directions learn than biases. */
 const TURN_RATE: f32 = 6;
 
-/** Turns the dot products of four answers into their scores. `tail` is where the space part of a row ends. */
+/** Turns the dot products of four targets into their scores. `tail` is where the space part of a row ends. */
 function finishScores(h: usize, group: usize, tail: usize): void {
   const times = gather(group, tail + TIME);
   const cosh = f32x4.sub(f32x4.mul(times, v128.load32_splat(h + tail, TIME)), v128.load(group, SCORE));
@@ -24,8 +24,8 @@ function finishScores(h: usize, group: usize, tail: usize): void {
   v128.store(group, multiplyAdd(f32x4.splat(-steepness), logarithm(clamped), biases), SCORE);
 }
 
-function fieldOf(answer: usize, at: usize): f32 {
-  return load<f32>(load<usize>(answer, ROW) + at);
+function fieldOf(target: usize, at: usize): f32 {
+  return load<f32>(load<usize>(target, ROW) + at);
 }
 
 function gather(group: usize, at: usize): v128 {
@@ -48,24 +48,24 @@ function moveRow(row: usize, toward: usize, pull: v128, step: f32, tail: usize):
   store<f32>(row + tail, load<f32>(row + tail, BIAS) + step, BIAS);
 }
 
-/** Trains the first listed input row and the answers on each other. */
-export function descendHyperbolic(answerCount: u32, rate: f32): void {
+/** Trains the first listed input row and the targets on each other. */
+export function descendHyperbolic(targetCount: u32, rate: f32): void {
   const h = load<usize>(inputs);
   const tail = rowBytes - 16;
-  const end = answerAt(answerCount);
+  const end = targetAt(targetCount);
   // Fills up the last group of four with a row that is safe to read.
   v128.store(end, i32x4.splat(i32(h)), ROW);
-  scoreAnswers(h, answerCount, tail);
-  for (let group = answers; group < end; group += 16) finishScores(h, group, tail);
-  scoresToSteps(answerCount, rate);
+  scoreTargets(h, targetCount, tail);
+  for (let group = targets; group < end; group += 16) finishScores(h, group, tail);
+  scoresToSteps(targetCount, rate);
 
   const gradient = hidden;
   let steps: f32 = 0;
   for (let at: usize = 0; at < tail; at += 16) v128.store(gradient + at, f32x4.splat(0));
-  for (let answer = answers; answer < end; answer += 4) {
-    const row = load<usize>(answer, ROW);
-    const step = load<f32>(answer, SCORE);
-    const pull = f32x4.splat((step * TURN_RATE) / (steepness * load<f32>(answer, COSH)));
+  for (let target = targets; target < end; target += 4) {
+    const row = load<usize>(target, ROW);
+    const step = load<f32>(target, SCORE);
+    const pull = f32x4.splat((step * TURN_RATE) / (steepness * load<f32>(target, COSH)));
     for (let at: usize = 0; at < tail; at += 16) {
       v128.store(gradient + at, multiplyAdd(pull, v128.load(row + at), v128.load(gradient + at)));
     }

@@ -1,10 +1,9 @@
-// The training loop. A model decides which rows go in, a loss decides which rows answer, and a space how they move.
+// The training loop. A model decides which rows go in, a loss decides which rows are the targets, and a space how they move.
 import { randomBelow, randomBits, randomUnit, seedRandom } from "../random";
 import { descendEuclidean } from "./euclidean";
 import { listPath, touchPath } from "./hierarchical";
 import { descendHyperbolic } from "./hyperbolic";
-import { addNoise, fillNoise, refreshNoise } from "./negatives";
-import { answerAt, setAnswer } from "./outputs";
+import { addNegatives, fillNegativePool, refreshNegativePool } from "./negatives";
 import {
   cbow,
   fixedWindow,
@@ -18,8 +17,9 @@ import {
   sumsContext,
   window,
 } from "./settings";
-import { enterStage, inputOf, leaveStage, partCount, touchParts } from "./subwords";
+import { enterWindow, inputOf, leaveWindow, partCount, touchParts } from "./subwords";
 import { inputRow, outputRow, touch } from "./tables";
+import { setTarget, targetAt } from "./targets";
 
 export { seedRandom } from "../random";
 export { decisions, loss } from "./logistic";
@@ -33,21 +33,21 @@ const LOOKAHEAD_BYTES: usize = 64;
 /** How many words have been predicted. */
 export let predictions: u32 = 0;
 
-function descend(answerCount: u32, rate: f32): void {
-  if (steepness > 0) descendHyperbolic(answerCount, rate);
-  else descendEuclidean(1, 1, answerCount, rate);
+function descend(targetCount: u32, rate: f32): void {
+  if (steepness > 0) descendHyperbolic(targetCount, rate);
+  else descendEuclidean(1, 1, targetCount, rate);
 }
 
-/** Lists the answers for one word, and returns how many there are. */
-function listAnswers(word: u32): u32 {
+/** Lists the targets for one word, and returns how many there are. */
+function listTargets(word: u32): u32 {
   if (hierarchical) return listPath(word);
-  setAnswer(answerAt(0), outputRow(word), 1, 1);
-  return addNoise(1);
+  setTarget(targetAt(0), outputRow(word), 1, 1);
+  return addNegatives(1);
 }
 
 /** Skip-gram in which each word of the window predicts the centre, so that one Huffman path serves them all. */
 function trainTowardCentre(centre: usize, first: usize, end: usize, rate: f32): void {
-  const count = listAnswers(load<u32>(centre));
+  const count = listTargets(load<u32>(centre));
   for (let token = first; token < end; token += 4) {
     if (token === centre) continue;
     store<usize>(inputs, inputOf(token));
@@ -61,11 +61,11 @@ function trainFromCentre(centre: usize, first: usize, end: usize, rate: f32): vo
   // A step that stood for too many decisions would overshoot.
   const mostTargets = max<u32>(1, min<u32>(10, 120 / (1 + negatives)));
   for (let token = first; token < end; ) {
-    let targets: u32 = 0;
-    for (; token < end && targets < mostTargets; token += 4) {
-      if (token !== centre) setAnswer(answerAt(targets++), outputRow(load<u32>(token)), 1, 1);
+    let positiveCount: u32 = 0;
+    for (; token < end && positiveCount < mostTargets; token += 4) {
+      if (token !== centre) setTarget(targetAt(positiveCount++), outputRow(load<u32>(token)), 1, 1);
     }
-    if (targets > 0) descend(addNoise(targets), rate);
+    if (positiveCount > 0) descend(addNegatives(positiveCount), rate);
   }
 }
 
@@ -78,11 +78,11 @@ function trainCbow(centre: usize, first: usize, end: usize, rate: f32): void {
     store<usize>(inputs + (index << 2), inputOf(token));
     if (partsTable) parts += partCount(load<u32>(token)) - 1;
   }
-  descendEuclidean(count, sumsContext ? 1 : f32(1) / f32(parts), listAnswers(load<u32>(centre)), rate);
+  descendEuclidean(count, sumsContext ? 1 : f32(1) / f32(parts), listTargets(load<u32>(centre)), rate);
 }
 
 function fetchRows(first: usize, end: usize): void {
-  if (!hierarchical) refreshNoise(u32(end - first) >> 2);
+  if (!hierarchical) refreshNegativePool(u32(end - first) >> 2);
   for (let token = first; token < end; token += 4) {
     const word = load<u32>(token);
     if (word === SENTENCE_END) continue;
@@ -107,7 +107,7 @@ function subsample(ids: usize, end: usize): usize {
 
 export function startJob(seed: u32, job: u32): void {
   seedRandom(seed, job);
-  if (!hierarchical) fillNoise();
+  if (!hierarchical) fillNegativePool();
 }
 
 /** Trains on a run of corpus ids, which it overwrites. */
@@ -131,15 +131,15 @@ export function trainSpan(ids: usize, count: u32, rate: f32): void {
         fetched = next;
       }
       if (partsTable) {
-        for (; left + inputReach < centre; left += 4) leaveStage(left);
-        for (; entered < end && entered <= centre + inputReach; entered += 4) enterStage(entered);
+        for (; left + inputReach < centre; left += 4) leaveWindow(left);
+        for (; entered < end && entered <= centre + inputReach; entered += 4) enterWindow(entered);
       }
       predictions += cbow ? 1 : u32(last - first) / 4 - 1;
       if (cbow) trainCbow(centre, first, last, rate);
       else if (hierarchical) trainTowardCentre(centre, first, last, rate);
       else trainFromCentre(centre, first, last, rate);
     }
-    for (; left < entered; left += 4) leaveStage(left);
+    for (; left < entered; left += 4) leaveWindow(left);
   }
 }
 

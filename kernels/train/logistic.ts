@@ -1,10 +1,10 @@
 import { multiplyAdd, sumLanes } from "../simd";
-import { SCORE, TRIALS, YES } from "./outputs";
-import { answers } from "./settings";
+import { targets } from "./settings";
+import { POSITIVES, SAMPLES, SCORE } from "./targets";
 
 /** Summed in float64: a float32 sum stops growing after a few million words. */
 export let loss: f64 = 0;
-/** How many yes-or-no decisions the loss covers. */
+/** How many binary decisions the loss covers. */
 export let decisions: f64 = 0;
 
 /** e^-x for 0 ≤ x ≤ 16, to a relative error of 5e-6: a power of two times a Taylor series for the rest. */
@@ -42,24 +42,24 @@ export function logarithm(x: v128): v128 {
   );
 }
 
-/** Replaces each score x with the step rate·(yes - trials·σ(x)), and adds up the loss. */
+/** Replaces each score x with the step rate·(positives - samples·σ(x)), and adds up the loss. */
 export function scoresToSteps(count: u32, rate: f32): void {
   let losses = f32x4.splat(0);
-  let allTrials = losses;
+  let allSamples = losses;
   const one = f32x4.splat(1);
-  for (let group = answers, left = i32(count); left > 0; group += 16, left -= 4) {
+  for (let group = targets, left = i32(count); left > 0; group += 16, left -= 4) {
     const used = i32x4.gt_s(i32x4.splat(left), i32x4(0, 1, 2, 3));
     const score = v128.load(group, SCORE);
-    const yes = v128.and(v128.load(group, YES), used);
-    const tried = v128.and(v128.load(group, TRIALS), used);
+    const positives = v128.and(v128.load(group, POSITIVES), used);
+    const sampled = v128.and(v128.load(group, SAMPLES), used);
     const tail = inline.always(expNegative(f32x4.pmin(f32x4.splat(16), f32x4.abs(score))));
     const isNegative = i32x4.shr_s(score, 31);
     const sigmoid = f32x4.div(v128.bitselect(tail, one, isNegative), f32x4.add(one, tail));
-    v128.store(group, f32x4.mul(f32x4.splat(rate), f32x4.sub(yes, f32x4.mul(tried, sigmoid))), SCORE);
+    v128.store(group, f32x4.mul(f32x4.splat(rate), f32x4.sub(positives, f32x4.mul(sampled, sigmoid))), SCORE);
     const softplus = f32x4.add(v128.andnot(score, isNegative), inline.always(logOnePlus(tail)));
-    losses = f32x4.add(losses, f32x4.sub(f32x4.mul(tried, softplus), f32x4.mul(yes, score)));
-    allTrials = f32x4.add(allTrials, tried);
+    losses = f32x4.add(losses, f32x4.sub(f32x4.mul(sampled, softplus), f32x4.mul(positives, score)));
+    allSamples = f32x4.add(allSamples, sampled);
   }
   loss += f64(sumLanes(losses));
-  decisions += f64(sumLanes(allTrials));
+  decisions += f64(sumLanes(allSamples));
 }

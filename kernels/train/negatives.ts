@@ -1,9 +1,9 @@
 // Negative sampling. A fresh noise word is nearly always a cache miss, so a thread keeps a pool of them, takes its
 // negatives from the pool in turn, and keeps replacing the oldest. Each negative still follows the noise distribution.
 import { randomBits, scaleBelow } from "../random";
-import { answerAt, setAnswer } from "./outputs";
-import { cbow, lossTable, negatives, noisePool, poolSize, wordCount } from "./settings";
+import { cbow, lossTable, negativePool, negatives, poolSize, wordCount } from "./settings";
 import { outputRow, touch } from "./tables";
+import { setTarget, targetAt } from "./targets";
 
 /** Targets of one step share negatives: this part of them is listed, with weights that make up for the rest. */
 const LISTED_SHARE: f32 = 0.6;
@@ -12,7 +12,7 @@ let oldest: u32 = 0;
 let nextUsed: u32 = 0;
 
 /** Walker's alias method: each column holds a threshold and the word that takes the rest of it. */
-function drawNoise(): u32 {
+function drawNegative(): u32 {
   const bits = randomBits();
   const column = scaleBelow(u32(bits), wordCount);
   const entry = lossTable + (column << 3);
@@ -20,35 +20,35 @@ function drawNoise(): u32 {
 }
 
 function slot(index: u32): usize {
-  return noisePool + ((index & (poolSize - 1)) << 2);
+  return negativePool + ((index & (poolSize - 1)) << 2);
 }
 
 function replaceOldest(count: u32): void {
   const first = oldest;
-  for (let i: u32 = 0; i < count; i++) store<usize>(slot(first + i), outputRow(drawNoise()));
+  for (let i: u32 = 0; i < count; i++) store<usize>(slot(first + i), outputRow(drawNegative()));
   for (let i: u32 = 0; i < count; i++) touch(load<usize>(slot(first + i)));
   oldest = first + count;
 }
 
-export function fillNoise(): void {
+export function fillNegativePool(): void {
   replaceOldest(poolSize);
 }
 
-export function refreshNoise(words: u32): void {
+export function refreshNegativePool(words: u32): void {
   // Fewer fresh words than these cost accuracy, and more gain none.
   const freshShare: f32 = cbow ? 0.4 : 0.2;
   replaceOldest(u32(ceil(f32(words * negatives) * freshShare)));
 }
 
-/** Adds the negatives of the `targets` answers that are listed, and returns the new number of answers. */
-export function addNoise(targets: u32): u32 {
-  const owed = targets * negatives;
+/** Adds the negatives of the `positiveCount` targets that are listed, and returns the new number of targets. */
+export function addNegatives(positiveCount: u32): u32 {
+  const owed = positiveCount * negatives;
   // Answers are scored four at a time, so the last four are filled up.
-  const listed = min(owed, max(negatives, ((targets + u32(f32(owed) * LISTED_SHARE) + 3) & ~3) - targets));
+  const listed = min(owed, max(negatives, ((positiveCount + u32(f32(owed) * LISTED_SHARE) + 3) & ~3) - positiveCount));
   const weight = f32(owed) / f32(listed);
   const first = nextUsed;
-  const answer = answerAt(targets);
-  for (let i: u32 = 0; i < listed; i++) setAnswer(answer + (i << 2), load<usize>(slot(first + i)), 0, weight);
+  const target = targetAt(positiveCount);
+  for (let i: u32 = 0; i < listed; i++) setTarget(target + (i << 2), load<usize>(slot(first + i)), 0, weight);
   nextUsed = first + listed;
-  return targets + listed;
+  return positiveCount + listed;
 }

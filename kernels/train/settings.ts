@@ -11,7 +11,7 @@ export let wordCount: u32 = 0;
 export let rowBytes: usize = 0;
 export let threads: u32 = 0;
 export let hotCount: u32 = 0;
-export let stageMask: u32 = 0;
+export let windowRowMask: u32 = 0;
 export let poolSize: u32 = 0;
 
 // Shared by all threads.
@@ -20,14 +20,14 @@ export let outputTable: usize = 0;
 export let idTable: usize = 0;
 export let partsTable: usize = 0;
 export let lossTable: usize = 0;
-export let inputTraffic: usize = 0;
-export let outputTraffic: usize = 0;
+export let inputUpdates: usize = 0;
+export let outputUpdates: usize = 0;
 
 // Each thread's own.
 export let hotInputs: usize = 0;
 export let hotOutputs: usize = 0;
-export let stages: usize = 0;
+export let windowRows: usize = 0;
 export let hidden: usize = 0;
 export let inputs: usize = 0;
-export let answers: usize = 0;
-export let noisePool: usize = 0;
+export let targets: usize = 0;
+export let negativePool: usize = 0;

@@ -2,7 +2,7 @@
 // window, a stage holds the mean of its parts, or for CBOW their sum, and serves as its input row. When it leaves,
 // what the stage has learnt is added to each part. So the parts are read and written once for each token.
 import { averageInputs } from "./euclidean";
-import { cbow, hotCount, inputs, partsTable, rowBytes, stageMask, stages } from "./settings";
+import { cbow, hotCount, inputs, partsTable, rowBytes, windowRowMask, windowRows } from "./settings";
 import { inputRow, touch } from "./tables";
 
 const FROZEN: u32 = 1 << 31;
@@ -13,13 +13,13 @@ function listOf(word: u32): usize {
 }
 
 /** It is followed by the stage as it was at the start. */
-function stageOf(token: usize): usize {
-  return stages + ((token >> 2) & stageMask) * 2 * rowBytes;
+function windowRowOf(token: usize): usize {
+  return windowRows + ((token >> 2) & windowRowMask) * 2 * rowBytes;
 }
 
 /** The input row of the word at `token`. */
 export function inputOf(token: usize): usize {
-  return partsTable ? stageOf(token) : inputRow(load<u32>(token));
+  return partsTable ? windowRowOf(token) : inputRow(load<u32>(token));
 }
 
 export function partCount(word: u32): u32 {
@@ -33,22 +33,22 @@ export function touchParts(word: u32): void {
   }
 }
 
-export function enterStage(token: usize): void {
+export function enterWindow(token: usize): void {
   const word = load<u32>(token);
   let count: u32 = 0;
   for (let part = listOf(word), end = listOf(word + 1); part < end; part += 4)
     store<usize>(inputs + (count++ << 2), inputRow(load<u32>(part) & ~FROZEN));
   const mean = averageInputs(count, cbow ? 1 : f32(1) / f32(count));
-  const stage = stageOf(token);
+  const stage = windowRowOf(token);
   for (let at: usize = 0, end = rowBytes; at < end; at += 16) {
     v128.store(stage + at, v128.load(mean + at));
     v128.store(stage + end + at, v128.load(mean + at));
   }
 }
 
-export function leaveStage(token: usize): void {
+export function leaveWindow(token: usize): void {
   const word = load<u32>(token);
-  const change = stageOf(token);
+  const change = windowRowOf(token);
   const bytes = rowBytes;
   for (let at = change; at < change + bytes; at += 16) v128.store(at, f32x4.sub(v128.load(at), v128.load(at + bytes)));
   for (let part = listOf(word), end = listOf(word + 1); part < end; part += 4) {

@@ -6,9 +6,9 @@ import {
   hotInputs,
   hotOutputs,
   inputTable,
-  inputTraffic,
+  inputUpdates,
   outputTable,
-  outputTraffic,
+  outputUpdates,
   rowBytes,
   threads,
 } from "./settings";
@@ -49,12 +49,12 @@ function exchangeRow(shared: usize, copy: usize, share: f32): void {
 
 /**
  * Threads that all correct the same error overshoot together. So a row is exchanged before it uses up its budget.
- * Where one span alone does, changes are scaled down, at most to their mean. `traffic` holds the decisions that a
+ * Where one span alone does, changes are scaled down, at most to their mean. `updates` holds the decisions that a
  * span makes with each row, and falls from row to row.
  */
-function exchangeTable(table: usize, copies: usize, traffic: usize, spans: f32, rate: f32): void {
+function exchangeTable(table: usize, copies: usize, updates: usize, spans: f32, rate: f32): void {
   for (let row: u32 = 0; row < hotCount; row++) {
-    const used = (load<f32>(traffic + (row << 2)) * rate * f32(threads)) / UNSEEN_BUDGET;
+    const used = (load<f32>(updates + (row << 2)) * rate * f32(threads)) / UNSEEN_BUDGET;
     if (used * spans < 0.5) return;
     exchangeRow(table + row * rowBytes, copies + row * rowBytes, f32(1) / min<f32>(f32(threads), max<f32>(1, used)));
   }
@@ -62,6 +62,6 @@ function exchangeTable(table: usize, copies: usize, traffic: usize, spans: f32, 
 
 /** Exchanges the hot rows that cannot wait twice as long as `spans`. Infinity exchanges all. */
 export function exchangeHotRows(spans: f32, rate: f32): void {
-  exchangeTable(inputTable, hotInputs, inputTraffic, spans, rate);
-  exchangeTable(outputTable, hotOutputs, outputTraffic, spans, rate);
+  exchangeTable(inputTable, hotInputs, inputUpdates, spans, rate);
+  exchangeTable(outputTable, hotOutputs, outputUpdates, spans, rate);
 }

@@ -5,11 +5,18 @@ import { readWordPairs } from "../io/tables/word-list.js";
 import { resolveOptions } from "../options.js";
 import { Pool } from "../runtime/pool.js";
 import { counted, grouped } from "../wording.js";
-import { CSLS_FIELD, hubPenalties, mutualNeighbors, projectFrequent } from "./csls.js";
-import { fitProjection, type Recipe } from "./maps/fit.js";
-import { precisionAt, runTrial } from "./maps/held-out.js";
-import { chooseRecipe, learnMap, merit, requireBetterThanChance, type Split, splitForLearning } from "./maps/learn.js";
-import { Sides } from "./maps/moments.js";
+import { CSLS_CANDIDATES, hubPenalties, mutualNeighbors, projectFrequent } from "./csls.js";
+import { fitProjection, type MapChoice } from "./maps/fit.js";
+import { precisionAt, scoreHeldOut } from "./maps/held-out.js";
+import {
+  chooseMap,
+  learnMap,
+  type PairSplit,
+  requireBetterThanChance,
+  splitForLearning,
+  validationScore,
+} from "./maps/learn.js";
+import { PairedSpaces } from "./maps/moments.js";
 import { FEWEST_PAIRS, finderOf, type Pairs, pairRows, pairsAt, sharedWords } from "./maps/pairs.js";
 import type { Projection } from "./maps/projection.js";
 import type { Quality } from "./maps/quality.js";
@@ -60,22 +67,26 @@ function dictionaryPairs(
 }
 
 /** Adds mutual nearest neighbours to the training pairs, round by round, while the validation words gain. */
-async function refine(sides: Sides, split: Split, recipe: Recipe, mostRounds: number) {
+async function refine(spaces: PairedSpaces, split: PairSplit, choice: MapChoice, mostRounds: number) {
   const heldOut = new Set([...split.test.source, ...split.validation.source]);
   const attempt = async (training: readonly Pairs[]) => {
-    const projection = await fitProjection(sides, training, recipe);
-    return { training, projection, merit: merit((await runTrial(sides, [projection], split.validation, {}))[0]) };
+    const projection = await fitProjection(spaces, training, choice);
+    return {
+      training,
+      projection,
+      validationScore: validationScore((await scoreHeldOut(spaces, [projection], split.validation, {}))[0]),
+    };
   };
   let best = await attempt(split.training);
   const refinement = { rounds: 0, pairs: 0 };
   while (refinement.rounds < mostRounds) {
-    const found = await mutualNeighbors(sides, best.projection);
+    const found = await mutualNeighbors(spaces, best.projection);
     const induced = pairsAt(
       found,
       [...found.source.keys()].filter((place) => !heldOut.has(found.source[place])),
     );
     const next = await attempt([...split.training, induced]);
-    if (next.merit <= best.merit) break;
+    if (next.validationScore <= best.validationScore) break;
     best = next;
     refinement.rounds++;
     refinement.pairs = induced.source.length;
@@ -83,14 +94,14 @@ async function refine(sides: Sides, split: Split, recipe: Recipe, mostRounds: nu
   return { split: { ...split, training: best.training }, refinement };
 }
 
-async function scoreByCsls(sides: Sides, projection: Projection, test: Pairs) {
-  const field = new Sides(
-    sides.source,
-    sides.target.slice(0, Math.max(CSLS_FIELD, ...test.target.map((row) => row + 1))),
-    sides.pool,
+async function scoreByCsls(spaces: PairedSpaces, projection: Projection, test: Pairs) {
+  const candidates = new PairedSpaces(
+    spaces.source,
+    spaces.target.slice(0, Math.max(CSLS_CANDIDATES, ...test.target.map((row) => row + 1))),
+    spaces.pool,
   );
-  const penalties = await hubPenalties(field.target, await projectFrequent(sides, projection), sides.pool);
-  const [outcomes] = await runTrial(field, [projection], test, { penalties });
+  const penalties = await hubPenalties(candidates.target, await projectFrequent(spaces, projection), spaces.pool);
+  const [outcomes] = await scoreHeldOut(candidates, [projection], test, { penalties });
   return { precisionAt1: precisionAt(1, outcomes), precisionAt10: precisionAt(10, outcomes) };
 }
 
@@ -107,15 +118,15 @@ export async function align(source: Embedding, target: Embedding, options: Align
     ? dictionaryPairs(source, target, entries, settings.ignoreCase)
     : sharedWords(source, target, "The source and the target", settings);
   const { map, report } = await Pool.use(settings.threads, settings.signal, async (pool) => {
-    const sides = new Sides(tangentRows(source), tangentRows(target), pool);
-    const plain = splitForLearning(pairs, sides, settings.seed);
-    const recipe = await chooseRecipe(sides, plain, settings.method);
+    const spaces = new PairedSpaces(tangentRows(source), tangentRows(target), pool);
+    const plain = splitForLearning(pairs, spaces, settings.seed);
+    const choice = await chooseMap(spaces, plain, settings.method);
     const { split, refinement } = entries
-      ? await refine(sides, plain, recipe, settings.refine)
+      ? await refine(spaces, plain, choice, settings.refine)
       : { split: plain, refinement: undefined };
-    const learnt = await learnMap(sides, split, recipe, settings);
+    const learnt = await learnMap(spaces, split, choice, settings);
     requireBetterThanChance(learnt, "The map");
-    const csls = entries && (await scoreByCsls(sides, learnt.fitted, split.test));
+    const csls = entries && (await scoreByCsls(spaces, learnt.fitted, split.test));
     return {
       map: new SpaceMap(learnt.projection, source.space, target.space),
       report: { pairs: pairs.source.length, method: learnt.method, heldOut: learnt.heldOut, csls, refinement },

@@ -7,7 +7,7 @@ import { rankAll } from "../search/batch.js";
 import { fitProjection, thinned } from "./maps/fit.js";
 import { copyScaled } from "./maps/gram-task.js";
 import { checkMappable } from "./maps/learn.js";
-import { Sides } from "./maps/moments.js";
+import { PairedSpaces } from "./maps/moments.js";
 import { type Pairs, pairsAt, sharedWords } from "./maps/pairs.js";
 import { project } from "./maps/projection.js";
 import { type CompareOptions, compareOptions } from "./options.js";
@@ -15,7 +15,7 @@ import { type CompareOptions, compareOptions } from "./options.js";
 const NEIGHBORS = 10;
 /** Neighbour overlap is measured for this many words, among this many of the most frequent. */
 const OVERLAP_QUERIES = 2000;
-const OVERLAP_FIELD = 20_000;
+const OVERLAP_CANDIDATES = 20_000;
 /** A word is compared with a run of words of like frequency: this many, or a tenth of its rank. */
 const FEWEST_PEERS = 200;
 /** Added to the peers' spread, so that a slight move of a very steady word does not lead the list. */
@@ -59,14 +59,19 @@ function byFrequency(pairs: Pairs, a: Embedding, b: Embedding): Pairs {
   );
 }
 
-async function alignedCosines(sides: Sides, pairs: Pairs): Promise<number[]> {
-  const projection = await fitProjection(sides, [pairs], { method: "procrustes" });
+async function alignedCosines(spaces: PairedSpaces, pairs: Pairs): Promise<number[]> {
+  const projection = await fitProjection(spaces, [pairs], { method: "procrustes" });
   const cosines: number[] = [];
-  const truth = new Float32Array(sides.target.dim);
+  const truth = new Float32Array(spaces.target.dim);
   for (let first = 0; first < pairs.source.length; first += 2 ** 16) {
-    const { vectors } = await project(projection, sides.source, pairs.source.slice(first, first + 2 ** 16), sides.pool);
+    const { vectors } = await project(
+      projection,
+      spaces.source,
+      pairs.source.slice(first, first + 2 ** 16),
+      spaces.pool,
+    );
     for (let index = 0; index < vectors.rowCount; index++) {
-      const [mapped, other] = [vectors.row(index), sides.target.row(pairs.target[first + index])];
+      const [mapped, other] = [vectors.row(index), spaces.target.row(pairs.target[first + index])];
       copyScaled(other, 1 / length(other), truth, 0);
       for (const vector of [mapped, truth]) addScaled(vector, projection.mean, -1);
       cosines.push(cosine(mapped, truth));
@@ -75,11 +80,14 @@ async function alignedCosines(sides: Sides, pairs: Pairs): Promise<number[]> {
   return cosines;
 }
 
-async function neighborOverlap({ source, target, pool }: Sides, pairs: Pairs): Promise<number> {
-  const field = { source: pairs.source.slice(0, OVERLAP_FIELD), target: pairs.target.slice(0, OVERLAP_FIELD) };
-  const asked = thinned(field, OVERLAP_QUERIES);
-  const a = await rankAll(source.gather(field.source), source.gather(asked.source), NEIGHBORS + 1, pool);
-  const b = await rankAll(target.gather(field.target), target.gather(asked.target), NEIGHBORS + 1, pool);
+async function neighborOverlap({ source, target, pool }: PairedSpaces, pairs: Pairs): Promise<number> {
+  const candidates = {
+    source: pairs.source.slice(0, OVERLAP_CANDIDATES),
+    target: pairs.target.slice(0, OVERLAP_CANDIDATES),
+  };
+  const asked = thinned(candidates, OVERLAP_QUERIES);
+  const a = await rankAll(source.gather(candidates.source), source.gather(asked.source), NEIGHBORS + 1, pool);
+  const b = await rankAll(target.gather(candidates.target), target.gather(asked.target), NEIGHBORS + 1, pool);
   // Each word's first neighbour is itself.
   const others = ({ rows, top }: typeof a, index: number) => rows.subarray(index * top + 1, (index + 1) * top);
   return mean(
@@ -112,11 +120,11 @@ export async function compare(a: Embedding, b: Embedding, options: CompareOption
   const settings = { ...options, ...resolveOptions(compareOptions, options) };
   const pairs = byFrequency(sharedWords(a, b, "The two embeddings", settings), a, b);
   const { cosines, ...overall } = await Pool.use(settings.threads, settings.signal, async (pool) => {
-    const sides = new Sides(tangentRows(a), tangentRows(b), pool);
-    checkMappable(sides);
-    const { xx, xy, yy } = await sides.moments([pairs], "unit");
+    const spaces = new PairedSpaces(tangentRows(a), tangentRows(b), pool);
+    checkMappable(spaces);
+    const { xx, xy, yy } = await spaces.moments([pairs], "unit");
     const cka = Math.min(1, xy.norm() ** 2 / (xx.norm() * yy.norm() || 1));
-    return { cosines: await alignedCosines(sides, pairs), neighborOverlap: await neighborOverlap(sides, pairs), cka };
+    return { cosines: await alignedCosines(spaces, pairs), neighborOverlap: await neighborOverlap(spaces, pairs), cka };
   });
   const isCommon = ({ vocabulary: { counts } }: Embedding, row: number) =>
     (counts?.[row] ?? Infinity) >= settings.minCount;

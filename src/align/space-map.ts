@@ -8,7 +8,7 @@ import { useOwnFile } from "../io/safetensors/own-file.js";
 import { arrayTensor, matrixTensor, type TensorFile, writeTensorFile } from "../io/safetensors/tensor-file.js";
 import { type Hooks, resolveOptions, threadsOption } from "../options.js";
 import { Pool } from "../runtime/pool.js";
-import { RowMatrix } from "../storage/dense-rows.js";
+import { DenseRows } from "../storage/dense-rows.js";
 import { counted } from "../wording.js";
 import { FEATURES, type Projection, project } from "./maps/projection.js";
 
@@ -64,8 +64,8 @@ export class SpaceMap {
       lengths: arrayTensor("F64", lengths && Float64Array.from(lengths), 3),
       weights: arrayTensor("F32", weights, mean.length),
       mean: arrayTensor("F32", mean),
-      anchors: matrixTensor("F32", local && RowMatrix.received(local.anchors)),
-      residuals: matrixTensor("F32", local && RowMatrix.received(local.residuals)),
+      anchors: matrixTensor("F32", local && DenseRows.received(local.anchors)),
+      residuals: matrixTensor("F32", local && DenseRows.received(local.residuals)),
     };
     await writeWhole(
       [
@@ -94,12 +94,12 @@ export class SpaceMap {
     const { vectors } = await Pool.use(threads, options.signal, (pool) =>
       project(this.#projection, tangentRows(embedding), [...embedding.words.keys()], pool),
     );
-    const { textSettings, phrases, origins, edges } = embedding.traits;
+    const { textSettings, phrases, provenance, edges } = embedding.metadata;
     return new Embedding(embedding.vocabulary, pointRows(vectors, this.#to), {
       space: this.#to,
       textSettings,
       phrases,
-      origins,
+      provenance,
       edges,
     });
   }

@@ -5,7 +5,7 @@ import { InputError } from "../errors.js";
 import { resolveOptions } from "../options.js";
 import { Pool } from "../runtime/pool.js";
 import { rankAll } from "../search/batch.js";
-import { CSLS_FIELD, hubPenalties } from "./csls.js";
+import { CSLS_CANDIDATES, hubPenalties } from "./csls.js";
 
 /**
  * The words of `target` that best match each word of `aligned`, by CSLS. Scores are 2·cos less both words' mean cosines
@@ -27,14 +27,14 @@ export async function translate(
       { space: aligned.space },
     ),
   );
-  const field = tangentRows(target).slice(0, CSLS_FIELD);
+  const candidates = tangentRows(target).slice(0, CSLS_CANDIDATES);
   return Pool.use(threads, options.signal, async (pool) => {
-    const own = await hubPenalties(queries, field, pool);
+    const own = await hubPenalties(queries, candidates, pool);
     const {
       rows,
       scores,
       top: count,
-    } = await rankAll(field, queries, top, pool, await hubPenalties(field, tangentRows(aligned), pool));
+    } = await rankAll(candidates, queries, top, pool, await hubPenalties(candidates, tangentRows(aligned), pool));
     return words.map((_, index) =>
       Array.from({ length: count }, (_, place) => ({
         word: target.words[rows[index * count + place]],

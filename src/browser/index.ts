@@ -5,7 +5,7 @@ import { ByteReader } from "../io/bytes/byte-reader.js";
 import { loadOptions } from "../io/options.js";
 import { readVectorFile } from "../io/reading/read.js";
 import { type Given, type Hooks, resolveOptions } from "../options.js";
-import type { RowMatrix } from "../storage/dense-rows.js";
+import type { DenseRows } from "../storage/dense-rows.js";
 
 import { textOptions } from "../text/tokenizer/options.js";
 
@@ -58,7 +58,7 @@ export async function load(
     options.signal?.throwIfAborted();
     target.set(new Uint8Array(await blob.slice(position, position + target.length).arrayBuffer()));
   };
-  const { vocabulary, matrix, traits } = await readVectorFile(new ByteReader({ size: blob.size, readAt }, name), {
+  const { vocabulary, matrix, metadata } = await readVectorFile(new ByteReader({ size: blob.size, readAt }, name), {
     ...options,
     ...settings,
     wanted: words && new Set(words),
@@ -66,7 +66,7 @@ export async function load(
     labels: async () => labels && { name: "labels", text: labels.join("\n") },
   });
   // Without the analyser, Japanese is split by the browser's own segmenter and keeps its endings.
-  const text = traits.textSettings;
+  const text = metadata.textSettings;
   const textSettings =
     text?.tokenizer === "japanese"
       ? {
@@ -76,5 +76,5 @@ export async function load(
           tokenizer: "words" as const,
         }
       : text;
-  return new Embedding(vocabulary, matrix as RowMatrix, { ...traits, textSettings });
+  return new Embedding(vocabulary, matrix as DenseRows, { ...metadata, textSettings });
 }

@@ -1,13 +1,6 @@
 import { type Command, Option } from "commander";
 import { flagName, type Given, type Hooks, type OptionTable, pickOptions, resolveOptions } from "../options.js";
-import { noticePrinter } from "./print.js";
-
-/** The flags that say how a command prints. */
-export interface CommonFlags {
-  json?: boolean;
-  quiet?: boolean;
-  csv?: boolean;
-}
+import { type CommonFlags, noticePrinter } from "./print.js";
 
 /** The flags of one library call, checked before any file is read, with the hook that prints its notices. */
 export function libraryOptions<Table extends OptionTable>(

@@ -3,7 +3,8 @@ import type { Embedding } from "../embedding/embedding.js";
 import { embeddingOf, load, readPath } from "../io/load.js";
 import { type LoadOptions, loadOptions } from "../io/options.js";
 import { StoredMatrix } from "../storage/file-rows.js";
-import { type CommonFlags, libraryOptions } from "./command.js";
+import { libraryOptions } from "./command.js";
+import type { CommonFlags } from "./print.js";
 
 export async function loadVectors(path: string, flags: LoadOptions & CommonFlags): Promise<Embedding> {
   return load(path, libraryOptions(loadOptions, flags));

@@ -9,8 +9,8 @@ import { type SaveOptions, saveOptions } from "../io/options.js";
 import { checkOutput, save } from "../io/save.js";
 import { pickOptions } from "../options.js";
 import { counted } from "../wording.js";
-import type { CommonFlags } from "./command.js";
 import { cleanlyInterruptible } from "./exit.js";
+import type { CommonFlags } from "./print.js";
 import { noticePrinter } from "./print.js";
 
 async function identity(path: string): Promise<string | undefined> {

@@ -1,7 +1,13 @@
 import type { Neighbor } from "../embedding/embedding.js";
 import type { RankScore } from "../graph/ranking.js";
 import { counted } from "../wording.js";
-import type { CommonFlags } from "./command.js";
+
+/** The flags that say how a command prints. */
+export interface CommonFlags {
+  json?: boolean;
+  quiet?: boolean;
+  csv?: boolean;
+}
 
 export function printJson(value: unknown): void {
   console.log(JSON.stringify(value));

@@ -18,7 +18,7 @@ const OWN_LINE = "umekomi: ";
 const KEPT_LOG_LINES = 15;
 
 const inPackage = (path: string) => fileURLToPath(new URL(path, import.meta.url));
-const program = (home: string | undefined, name: string) => (home ? join(home, "bin", name) : name);
+const executable = (home: string | undefined, name: string) => (home ? join(home, "bin", name) : name);
 
 /**
  * Trains on Apache Spark: shards of the corpus are trained apart and merged, round by round. `input` is any path
@@ -29,7 +29,7 @@ export async function trainOnSpark(input: string, options: SparkOptions = {}): P
   const { master, conf, shards, threads, executorCommand } = resolveOptions(sparkOptions, options);
   const { signal, onNotice } = options;
   planJob(options, "");
-  if (spawnSync(program(process.env.JAVA_HOME, "java"), ["-version"]).error)
+  if (spawnSync(executable(process.env.JAVA_HOME, "java"), ["-version"]).error)
     throw new InputError(
       "Spark needs Java, and none was found. Install Java 17 or later, and put it on PATH or set JAVA_HOME.",
     );
@@ -48,7 +48,7 @@ export async function trainOnSpark(input: string, options: SparkOptions = {}): P
       inPackage("../../spark/job.py"),
       JSON.stringify(job),
     ];
-    const child = spawn(program(process.env.SPARK_HOME, "spark-submit"), args, {
+    const child = spawn(executable(process.env.SPARK_HOME, "spark-submit"), args, {
       stdio: ["ignore", "pipe", "pipe"],
       signal,
     });

@@ -7,7 +7,7 @@ import { resolveOptions } from "../options.js";
 import { Pool, pause } from "../runtime/pool.js";
 import { rankAll } from "../search/batch.js";
 import { estimateFromRows } from "../search/estimates.js";
-import { RowMatrix } from "../storage/dense-rows.js";
+import { DenseRows } from "../storage/dense-rows.js";
 import { counted } from "../wording.js";
 import type { Embedding } from "./embedding.js";
 import { tangentRows } from "./geometry.js";
@@ -18,7 +18,7 @@ const START_WORK = 3e9;
 /** It ends when no more than this share of the words change class. */
 const SETTLED = 0.002;
 
-async function spreadStarts(matrix: RowMatrix, count: number, random: Random, signal?: AbortSignal) {
+async function spreadStarts(matrix: DenseRows, count: number, random: Random, signal?: AbortSignal) {
   const size = Math.max(2 * count, Math.min(50 * count, Math.floor(START_WORK / count / matrix.dim)));
   const sample = matrix.gather(random.sample(matrix.rowCount, size));
   const gaps = new Float64Array(sample.rowCount).fill(2);
@@ -62,7 +62,7 @@ export async function classes(embedding: Embedding, options: ClassOptions = {}):
   const { dim, rowCount } = matrix;
   const members = new Int32Array(rowCount).fill(-1);
   const centres = await spreadStarts(matrix, count, new Random(seed), options.signal);
-  const sums = RowMatrix.zeros(count, dim, Float64Array);
+  const sums = DenseRows.zeros(count, dim, Float64Array);
   const spare = new Float64Array(dim);
   await Pool.use(threads, options.signal, async (pool) => {
     for (let iteration = 0, moved = rowCount; iteration < iterations && moved > SETTLED * rowCount; iteration++) {

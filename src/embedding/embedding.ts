@@ -1,11 +1,11 @@
 import { InputError } from "../errors.js";
-import { isAScore, room } from "../math/poincare.js";
+import { boundaryGap, isAScore } from "../math/poincare.js";
 import type { Vector } from "../math/vector.js";
 import { choice, resolveOptions } from "../options.js";
 import { bestByCosMul } from "../search/cosine-scan.js";
 import { bestRows, type Query, type SignedQuery } from "../search/poincare-scan.js";
 import type { Scored } from "../search/top-k.js";
-import { type RowMatrix, RowMatrixBuilder } from "../storage/dense-rows.js";
+import { type DenseRows, DenseRowsBuilder } from "../storage/dense-rows.js";
 import type { TextSettings } from "../text/tokenizer/options.js";
 import { respeller } from "../text/tokenizer/respell.js";
 import { createTokenizer } from "../text/tokenizer/tokenizer.js";
@@ -13,7 +13,7 @@ import { counted, quoted } from "../wording.js";
 import { type Bag, bagOf, meanOf, moversDistance } from "./bags.js";
 import { parseExpression } from "./expression.js";
 import { GEOMETRIES, type Geometry, vectorFault } from "./geometry.js";
-import type { Traits } from "./metadata.js";
+import type { Metadata } from "./metadata.js";
 import {
   type AnalogyOptions,
   analogyOptions,
@@ -42,23 +42,23 @@ export class Embedding {
   /** @internal */
   readonly vocabulary: Vocabulary;
   /** @internal */
-  readonly matrix: RowMatrix;
+  readonly matrix: DenseRows;
   /** @internal */
-  readonly traits: Traits;
+  readonly metadata: Metadata;
   /** @internal A word as training would have spelt it. */
   readonly respell: (word: string) => string;
   readonly #geometry: Geometry;
   #tokenize?: (text: string) => string[];
 
   /** @internal */
-  constructor(vocabulary: Vocabulary, matrix: RowMatrix, traits: Traits) {
-    this.space = traits.space;
-    this.textSettings = traits.textSettings;
+  constructor(vocabulary: Vocabulary, matrix: DenseRows, metadata: Metadata) {
+    this.space = metadata.space;
+    this.textSettings = metadata.textSettings;
     this.vocabulary = vocabulary;
     this.matrix = matrix;
-    this.traits = traits;
-    this.respell = respeller(traits.textSettings, traits.phrases);
-    this.#geometry = GEOMETRIES[traits.space];
+    this.metadata = metadata;
+    this.respell = respeller(metadata.textSettings, metadata.phrases);
+    this.#geometry = GEOMETRIES[metadata.space];
   }
 
   /**
@@ -68,11 +68,11 @@ export class Embedding {
   static from(entries: Iterable<readonly [string, ArrayLike<number>]>, options: { space?: Space } = {}): Embedding {
     const { space } = resolveOptions({ space: choice("", SPACES, "euclidean") }, options);
     const words = new Set<string>();
-    let builder: RowMatrixBuilder | undefined;
+    let builder: DenseRowsBuilder | undefined;
     for (const [word, vector] of entries) {
       if (words.has(word)) throw new InputError(`${quoted(word)} is given twice.`);
       words.add(word);
-      builder ??= new RowMatrixBuilder(vector.length || 1, GEOMETRIES[space].Values);
+      builder ??= new DenseRowsBuilder(vector.length || 1, GEOMETRIES[space].Values);
       const row = builder.append();
       row.set(checkVector(vector, row.length, space, `The vector of ${quoted(word)}`));
     }
@@ -112,14 +112,14 @@ export class Embedding {
   /** For a word that `expand` added, its donor and the confidence in its vector, from 0 to 1. */
   origin(word: string): { donor: string; confidence: number } | undefined {
     const row = this.rowOf(word);
-    const { origins } = this.traits;
-    if (!origins?.donors[row]) return undefined;
-    return { donor: origins.names[origins.donors[row] - 1], confidence: origins.confidences[row] };
+    const { provenance } = this.metadata;
+    if (!provenance?.donors[row]) return undefined;
+    return { donor: provenance.names[provenance.donors[row] - 1], confidence: provenance.confidences[row] };
   }
 
   /** The word's output vector, if training kept those. */
   outputVector(word: string): Vector | undefined {
-    return this.traits.outputs?.row(this.rowOf(word)).slice();
+    return this.metadata.outputs?.row(this.rowOf(word)).slice();
   }
 
   /** The cosine of two words, or minus their hyperbolic distance. */
@@ -207,22 +207,22 @@ export class Embedding {
   /** Shallower words with an is-a score above 0.5, the surest first. For hyperbolic embeddings. */
   ancestors(word: string, options: QueryOptions = {}): Neighbor[] {
     const own = this.#point(word);
-    const ownRoom = room(own);
-    return this.#relatives((other) => (room(other) > ownRoom ? isAScore(own, other) : 0), options);
+    const ownGap = boundaryGap(own);
+    return this.#relatives((other) => (boundaryGap(other) > ownGap ? isAScore(own, other) : 0), options);
   }
 
   /** Deeper words with an is-a score above 0.5, the surest first. For hyperbolic embeddings. */
   descendants(word: string, options: QueryOptions = {}): Neighbor[] {
     const own = this.#point(word);
-    const ownRoom = room(own);
-    return this.#relatives((other) => (room(other) < ownRoom ? isAScore(other, own) : 0), options);
+    const ownGap = boundaryGap(own);
+    return this.#relatives((other) => (boundaryGap(other) < ownGap ? isAScore(other, own) : 0), options);
   }
 
   /** @internal The word's row, not a copy; or else the mean of its n-grams, if there are subwords. */
   findPoint(word: string): Vector | undefined {
     const row = this.#find(word);
     if (row !== undefined) return this.matrix.row(row);
-    return this.traits.subwords?.guess(this.respell(word));
+    return this.metadata.subwords?.guess(this.respell(word));
   }
 
   /** @internal Throws `UnknownWordError` if the word has no row. */
@@ -254,7 +254,7 @@ export class Embedding {
   }
 
   #bag(text: Text): Bag {
-    this.#tokenize ??= createTokenizer({ ...this.textSettings, phrases: this.traits.phrases });
+    this.#tokenize ??= createTokenizer({ ...this.textSettings, phrases: this.metadata.phrases });
     const bag = bagOf(typeof text === "string" ? this.#tokenize(text) : text, (word) => this.findPoint(word));
     if (bag.length === 0) throw new InputError(`No word of ${quoted([text].flat().join(" "))} is in the vocabulary.`);
     return bag;

@@ -4,7 +4,7 @@ import {
   cosine,
   dot,
   length,
-  separation,
+  squaredDistance,
   type Vector,
   type VectorType,
   withLength,
@@ -12,7 +12,7 @@ import {
 import { countAbove, nearestByCosine } from "../search/cosine-scan.js";
 import { countAboveInBall, nearestInBall, type Query } from "../search/poincare-scan.js";
 import type { Scored } from "../search/top-k.js";
-import { type RowMatrix, RowMatrixBuilder } from "../storage/dense-rows.js";
+import { type DenseRows, DenseRowsBuilder } from "../storage/dense-rows.js";
 import type { Contents } from "./metadata.js";
 import type { Space } from "./options.js";
 
@@ -35,9 +35,9 @@ export interface Geometry {
   /** The point that an expression stands for. */
   combine(terms: readonly SignedPoint[]): Vector;
   /** For each query, the `top` most similar rows. The search is exact. */
-  nearest(matrix: RowMatrix, queries: readonly Query[], top: number): Scored[][];
-  /** How many rows have a similarity to the query above `bar`. */
-  countAbove(matrix: RowMatrix, query: Query, bar: number): number;
+  nearest(matrix: DenseRows, queries: readonly Query[], top: number): Scored[][];
+  /** How many rows have a similarity to the query above `threshold`. */
+  countAbove(matrix: DenseRows, query: Query, threshold: number): number;
   /** To and from the tangent space at the origin, where points can be added and mapped linearly. */
   toTangent(point: Vector): Vector;
   fromTangent(vector: Vector): Vector;
@@ -45,7 +45,7 @@ export interface Geometry {
 
 const euclidean: Geometry = {
   Values: Float32Array,
-  distance: (a, b) => Math.sqrt(separation(a, b)),
+  distance: (a, b) => Math.sqrt(squaredDistance(a, b)),
   similarity: cosine,
   depth: length,
   combine(terms) {
@@ -80,17 +80,17 @@ const poincare: Geometry = {
 export const GEOMETRIES: Record<Space, Geometry> = { euclidean, poincare };
 
 /** The rows as float32 vectors: a Euclidean embedding's own, or a hyperbolic one's in the tangent space. */
-export function tangentRows({ matrix, traits }: Contents<RowMatrix>): RowMatrix {
-  if (traits.space === "euclidean") return matrix;
-  const tangents = new RowMatrixBuilder(matrix.dim);
+export function tangentRows({ matrix, metadata }: Contents<DenseRows>): DenseRows {
+  if (metadata.space === "euclidean") return matrix;
+  const tangents = new DenseRowsBuilder(matrix.dim);
   for (const { values } of matrix.tiles(1)) tangents.append().set(poincare.toTangent(values));
   return tangents.finish();
 }
 
 /** The inverse of `tangentRows`. */
-export function pointRows(tangents: RowMatrix, space: Space): RowMatrix {
+export function pointRows(tangents: DenseRows, space: Space): DenseRows {
   if (space === "euclidean") return tangents;
-  const points = new RowMatrixBuilder(tangents.dim, Float64Array);
+  const points = new DenseRowsBuilder(tangents.dim, Float64Array);
   for (const { values } of tangents.tiles(1)) points.append().set(poincare.fromTangent(values));
   return points.finish();
 }

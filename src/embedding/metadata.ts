@@ -1,4 +1,4 @@
-import type { RowMatrix, RowSource } from "../storage/dense-rows.js";
+import type { DenseRows, RowSource } from "../storage/dense-rows.js";
 import type { TextSettings } from "../text/tokenizer/options.js";
 import type { Phrase } from "../text/tokenizer/phrases.js";
 import type { Space } from "./options.js";
@@ -6,7 +6,7 @@ import type { Subwords } from "./subwords.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 /** Where the words that `expand` added came from. */
-export interface Origins {
+export interface Provenance {
   readonly names: readonly string[];
   /** For each row, 0 or its donor's place among the names, from 1. */
   readonly donors: Uint32Array;
@@ -14,38 +14,38 @@ export interface Origins {
 }
 
 /** What an embedding may hold beside its words and vectors. */
-export interface Traits {
+export interface Metadata {
   readonly space: Space;
   /** The rows of a child and of its parent for each direct edge, if it was made from a graph. */
   readonly edges?: Uint32Array;
   readonly textSettings?: TextSettings;
   /** The phrases that were joined in its training text. */
   readonly phrases?: readonly Phrase[];
-  readonly origins?: Origins;
+  readonly provenance?: Provenance;
   readonly subwords?: Subwords;
   /** The output vector of each word, from training with negative sampling. */
-  readonly outputs?: RowMatrix;
+  readonly outputs?: DenseRows;
 }
 
 /** An embedding whose rows need not be in memory. */
 export interface Contents<Rows extends RowSource = RowSource> {
   readonly vocabulary: Vocabulary;
   readonly matrix: Rows;
-  readonly traits: Traits;
+  readonly metadata: Metadata;
 }
 
-/** The traits that hold for some of the rows. */
-export function traitsOfRows(traits: Traits, rows: readonly number[]): Traits {
-  const { edges, origins, outputs } = traits;
+/** The metadata that hold for some of the rows. */
+export function metadataOfRows(metadata: Metadata, rows: readonly number[]): Metadata {
+  const { edges, provenance, outputs } = metadata;
   const places = new Map(edges ? rows.map((row, place) => [row, place]) : []);
   const isKept = (_: number, at: number, all: Uint32Array) => places.has(all[at]) && places.has(all[at ^ 1]);
   return {
-    ...traits,
+    ...metadata,
     edges: edges?.filter(isKept).map((row) => places.get(row) as number),
-    origins: origins && {
-      names: origins.names,
-      donors: Uint32Array.from(rows, (row) => origins.donors[row]),
-      confidences: Float32Array.from(rows, (row) => origins.confidences[row]),
+    provenance: provenance && {
+      names: provenance.names,
+      donors: Uint32Array.from(rows, (row) => provenance.donors[row]),
+      confidences: Float32Array.from(rows, (row) => provenance.confidences[row]),
     },
     outputs: outputs?.gather(rows),
   };

@@ -1,6 +1,6 @@
 // Character n-grams, as in fastText (Bojanowski, Grave, Joulin and Mikolov 2017).
 import { addScaled, type Vector } from "../math/vector.js";
-import type { RowMatrix } from "../storage/dense-rows.js";
+import type { DenseRows } from "../storage/dense-rows.js";
 
 export const MAX_BUCKETS = 2 ** 27;
 
@@ -38,13 +38,13 @@ export function bucketsOf(word: string | Buffer, { shortest, longest, buckets }:
 /** The vectors of n-grams. Most buckets are used by no word of a vocabulary, so a table may leave those out as zeros. */
 export class Subwords {
   readonly rule: NgramRule;
-  readonly table: RowMatrix;
+  readonly table: DenseRows;
   /** The bucket of each row, unless every bucket has a row. */
   readonly buckets?: Uint32Array;
   /** Each bucket's row plus 1. */
   #rows?: Uint32Array;
 
-  constructor(rule: NgramRule, table: RowMatrix, buckets?: Uint32Array) {
+  constructor(rule: NgramRule, table: DenseRows, buckets?: Uint32Array) {
     this.rule = rule;
     this.table = table;
     this.buckets = buckets;

@@ -2,7 +2,7 @@
 import { fitLinearModel } from "../math/linear-model.js";
 import { multiply } from "../math/products.js";
 import { defineTask } from "../runtime/pool.js";
-import { RowMatrix, type SentMatrix } from "../storage/dense-rows.js";
+import { DenseRows, type SentMatrix } from "../storage/dense-rows.js";
 
 export interface FoldJob {
   readonly features: SentMatrix;
@@ -14,7 +14,7 @@ export interface FoldJob {
   readonly penalty: number;
 }
 
-function standardizer(features: RowMatrix, training: Uint32Array) {
+function standardizer(features: DenseRows, training: Uint32Array) {
   const { dim } = features;
   const [means, squares] = [new Float64Array(dim), new Float64Array(dim)];
   for (const row of training) {
@@ -45,7 +45,7 @@ function highestAt(values: Float32Array): number {
 
 /** Trains on some documents, and returns the classes that it gives the others. */
 export function classifyFold({ features, labels, classCount, training, test, penalty }: FoldJob): number[] {
-  const standardize = standardizer(RowMatrix.received(features), training);
+  const standardize = standardizer(DenseRows.received(features), training);
   const width = features.dim + 1;
   const loss = (index: number, scores: Float32Array) => {
     const label = labels[training[index]];

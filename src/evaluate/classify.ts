@@ -5,7 +5,7 @@ import { multiply } from "../math/products.js";
 import { Random } from "../math/random.js";
 import { length, mean, median, type Vector } from "../math/vector.js";
 import { forEachJob, Pool, pause } from "../runtime/pool.js";
-import { RowMatrix } from "../storage/dense-rows.js";
+import { DenseRows } from "../storage/dense-rows.js";
 import { counted } from "../wording.js";
 import { foldTask } from "./classifier.js";
 import type { LabelledDocuments } from "./labelled-documents.js";
@@ -30,7 +30,7 @@ type WordVectors = readonly (Vector | undefined)[];
 
 /** The mean vector of each document. One with no known word gets zeros. */
 async function meanVectors({ tokens }: LabelledDocuments, vectors: WordVectors, dim: number, signal?: AbortSignal) {
-  const features = RowMatrix.zeros(tokens.length, dim);
+  const features = DenseRows.zeros(tokens.length, dim);
   let rows = new Float32Array(0);
   for (const [document, words] of tokens.entries()) {
     if (document % 1024 === 0) await pause(signal);
@@ -67,7 +67,7 @@ export function dealFolds(labels: Uint32Array, folds: number, seed: number): Uin
 
 /** 1 for each document that is classified rightly when its fold is held out, and 0 for the others. */
 async function crossValidate(
-  features: RowMatrix,
+  features: DenseRows,
   { labels, classes }: LabelledDocuments,
   settings: EvaluateSettings,
   pool: Pool,

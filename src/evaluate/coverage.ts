@@ -1,7 +1,7 @@
 import type { Embedding } from "../embedding/embedding.js";
 import { OptionError } from "../errors.js";
 import { resolveOptions } from "../options.js";
-import { Shortlist } from "../search/top-k.js";
+import { TopK } from "../search/top-k.js";
 import type { Corpus } from "../text/corpus/sources.js";
 import { corpusOptionsFor, countWords } from "../text/corpus/word-counts.js";
 import { foldCaseAndWidth } from "../text/tokenizer/normalize.js";
@@ -32,7 +32,7 @@ export interface Coverage extends Amount {
   regions: (Amount & { knownTo: number[] })[];
 }
 
-function tally(amount: Amount, count: number): void {
+function addWord(amount: Amount, count: number): void {
   amount.words++;
   amount.tokens += count;
 }
@@ -62,8 +62,8 @@ export async function coverage(
   const counters = embeddings.map((embedding) => new GapCounter(embedding, top));
   table.forEach((_, count, spell) => {
     const word = spell();
-    tally(total, count);
-    tally(
+    addWord(total, count);
+    addWord(
       regions[counters.reduce((mask, counter, index) => mask | (Number(counter.knows(word, count)) << index), 0)],
       count,
     );
@@ -76,20 +76,20 @@ class GapCounter {
   readonly #folded: Set<string>;
   readonly #missing = { words: 0, tokens: 0 };
   readonly #caseOrWidth = { words: 0, tokens: 0 };
-  readonly #frequent: Shortlist;
+  readonly #frequent: TopK;
   readonly #offered: string[] = [];
 
   constructor(embedding: Embedding, top: number) {
     this.#embedding = embedding;
     this.#folded = new Set(embedding.words.map(foldCaseAndWidth));
-    this.#frequent = new Shortlist(top);
+    this.#frequent = new TopK(top);
   }
 
   /** Counts the word as a gap if the embedding lacks it. */
   knows(word: string, count: number): boolean {
     if (this.#embedding.vocabulary.find(word) !== undefined) return true;
-    tally(this.#missing, count);
-    if (this.#folded.has(foldCaseAndWidth(word))) tally(this.#caseOrWidth, count);
+    addWord(this.#missing, count);
+    if (this.#folded.has(foldCaseAndWidth(word))) addWord(this.#caseOrWidth, count);
     if (count > this.#frequent.threshold) this.#frequent.offer(this.#offered.push(word) - 1, count);
     return false;
   }

@@ -25,7 +25,7 @@ export function scoreReconstruction(
   }
   if (
     embedding.space === "euclidean" &&
-    !embedding.traits.edges &&
+    !embedding.metadata.edges &&
     graph.names.every((name) => embedding.depth(name) < 1)
   ) {
     settings.onNotice?.(

@@ -7,7 +7,7 @@ import { measureRows, multiply, tileRows } from "../math/products.js";
 import { addScaled, dot, setLength, unit } from "../math/vector.js";
 import type { Pool } from "../runtime/pool.js";
 import { rankAll } from "../search/batch.js";
-import type { RowMatrix } from "../storage/dense-rows.js";
+import type { DenseRows } from "../storage/dense-rows.js";
 import { fitLayout } from "./drawing/map.js";
 import type { NeighborGraph } from "./drawing/umap.js";
 
@@ -19,7 +19,7 @@ const UMAP_CORE = 10_000;
 const UMAP_WORDS = 50_000;
 
 /** The two main axes of the rows' directions, by power iteration. */
-function mainAxes(matrix: RowMatrix): Float64Array[] {
+function mainAxes(matrix: DenseRows): Float64Array[] {
   const { dim, rowCount } = matrix;
   const count = Math.min(rowCount, Math.ceil(SAMPLE_VALUES / dim));
   const rows = Array.from({ length: count }, (_, index) => unit(matrix.row(Math.floor((index * rowCount) / count))));
@@ -46,7 +46,7 @@ function mainAxes(matrix: RowMatrix): Float64Array[] {
 }
 
 /** The principal components of the unit vectors, x and y in turn. */
-export function principalLayout(matrix: RowMatrix): Float32Array {
+export function principalLayout(matrix: DenseRows): Float32Array {
   const layout = new Float32Array(2 * matrix.rowCount);
   const axes = mainAxes(matrix).map((axis) => new Float32Array(axis));
   for (const { first, values } of matrix.tiles(tileRows(matrix.dim))) {
@@ -75,7 +75,7 @@ export function diskLayout({ matrix, dim }: Embedding): Float64Array {
 }
 
 export async function neighborGraph(
-  matrix: RowMatrix,
+  matrix: DenseRows,
   pool: Pool,
 ): Promise<NeighborGraph & { rows: Uint32Array; cosines: Float32Array }> {
   if (matrix.rowCount < 5) throw new InputError("UMAP needs five words or more.");

@@ -26,10 +26,10 @@ async function umapLayout({ matrix }: Embedding, { threads, signal }: PlotOption
  */
 export async function plot(embedding: Embedding, options: PlotOptions = {}): Promise<string> {
   const { layout: kind, centre, width, height } = resolveOptions(plotOptions, options);
-  const { edges = [], origins } = embedding.traits;
+  const { edges = [], provenance } = embedding.metadata;
   const row = centre === undefined ? undefined : embedding.rowOf(centre);
   const neighbors = centre === undefined ? [] : embedding.similar(centre).map(({ word }) => embedding.rowOf(word));
-  const scene = { words: embedding.words, donors: origins?.donors, marks: marksOf(row, neighbors, edges) };
+  const scene = { words: embedding.words, donors: provenance?.donors, marks: marksOf(row, neighbors, edges) };
   const painter = new SvgPainter(width, height);
   let caption = diskCaption(embedding.dim);
   if (embedding.space === "poincare") {
@@ -41,5 +41,5 @@ export async function plot(embedding: Embedding, options: PlotOptions = {}): Pro
     drawMap(painter, scene, layout, viewAround(layout, scene.marks.keys()) ?? WHOLE_MAP);
     caption = mapCaption(kind, layout.length / 2, embedding.size);
   }
-  return painter.finish(caption, origins ? `${caption} Added words are orange.` : caption);
+  return painter.finish(caption, provenance ? `${caption} Added words are orange.` : caption);
 }

@@ -23,7 +23,7 @@ function headedColumns({ cells }: TableRow): [number, number] | undefined {
   return child >= 0 && general >= 0 ? [child, general] : undefined;
 }
 
-interface Layout {
+interface EdgeColumns {
   /** Of the child and of the parent. */
   readonly columns: readonly number[];
   readonly hasHeader: boolean;
@@ -31,7 +31,7 @@ interface Layout {
   readonly firstLine: number;
 }
 
-function findLayout(top: readonly TableRow[], parentFirst: boolean): Layout {
+function findEdgeColumns(top: readonly TableRow[], parentFirst: boolean): EdgeColumns {
   for (const row of top) {
     const columns = headedColumns(row);
     if (columns) return { columns, hasHeader: true, firstLine: row.line + 1 };
@@ -50,7 +50,7 @@ export function readEdgeTable(
 ): void {
   const top: TableRow[] = [];
   forEachRow(text, path, 2, (row) => top.push(row) < HEADER_ROWS);
-  const { columns, hasHeader, firstLine } = findLayout(top, parentFirst);
+  const { columns, hasHeader, firstLine } = findEdgeColumns(top, parentFirst);
   const alone: { line: number; name: string }[] = [];
   forEachRow(text, path, 2, ({ line, cells }) => {
     if (line < firstLine) return;

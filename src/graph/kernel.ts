@@ -1,6 +1,6 @@
 import { InputError } from "../errors.js";
 import { instantiate, roundUp } from "../runtime/kernels.js";
-import { layOut, layOutLanes } from "../runtime/layout.js";
+import { layOut, layOutPerThread } from "../runtime/layout.js";
 import { arenaLimit, createArena } from "../runtime/memory.js";
 import { defineTask } from "../runtime/pool.js";
 import { byteSize, counted } from "../wording.js";
@@ -27,7 +27,7 @@ export interface GraphTables {
   readonly positives: Uint32Array;
   /** The nodes to train or to rank, in order. */
   readonly queries: Uint32Array;
-  /** Children, or neighbours: where to look for rivals. */
+  /** Children, or neighbours: where to look for hard negatives. */
   readonly links?: Uint32Array;
   /** One parent for each node, numbered before it, or `NO_NODE`. */
   readonly parents?: Uint32Array;
@@ -41,7 +41,7 @@ export interface GraphTables {
 
 export interface Sampling {
   /** How many of its nearest negatives a node remembers, and how many candidates it tries at each step. */
-  readonly rivalCount: number;
+  readonly hardNegativeCount: number;
   readonly candidateCount: number;
   readonly uniformCount: number;
   /** The factor on distances in the softmax: a power of two. */
@@ -58,20 +58,20 @@ export interface GraphShape {
   readonly dim: number;
   /** The most positives that one node has. */
   readonly longestList: number;
-  readonly lanes: number;
+  readonly threadCount: number;
   /** Absent if the points are only ranked. */
   readonly sampling?: Sampling;
 }
 
 /** All that one thread needs. It can be sent to a worker. */
-export interface GraphLane {
+export interface GraphThread {
   readonly memory: WebAssembly.Memory;
   readonly variables: object;
 }
 
 /** Points in float64 with the tables of their graph, in one memory that all threads share. */
 export class GraphArena {
-  readonly lanes: GraphLane[];
+  readonly threads: GraphThread[];
   /** For the steps that one thread takes alone. */
   readonly kernel: GraphKernel;
   readonly queries: Uint32Array;
@@ -79,7 +79,7 @@ export class GraphArena {
   readonly #dim: number;
   readonly #stride: number;
 
-  constructor({ hyperbolic, nodeCount, dim, longestList, lanes, sampling }: GraphShape, tables: GraphTables) {
+  constructor({ hyperbolic, nodeCount, dim, longestList, threadCount, sampling }: GraphShape, tables: GraphTables) {
     const coordinateBytes = roundUp(dim, 2) * 8;
     const tableBytes = (nodeCount + 1) * (coordinateBytes + 16);
     const given = Object.entries(tables) as [keyof GraphTables, ArrayBufferView][];
@@ -89,15 +89,15 @@ export class GraphArena {
         number
       >),
       points: tableBytes,
-      rivals: nodeCount * (sampling?.rivalCount ?? 0) * 4,
+      hardNegatives: nodeCount * (sampling?.hardNegativeCount ?? 0) * 4,
       moments: tables.spacings ? nodeCount * (coordinateBytes + 32) : 0,
-      gradientTables: sampling ? lanes * tableBytes : 0,
+      gradientTables: sampling ? threadCount * tableBytes : 0,
       balls: tables.scored ? nodeCount * BALL_BYTES : 0,
     });
-    const mostPairs = longestList + (sampling ? sampling.rivalCount + sampling.uniformCount + 2 : 0);
-    const own = layOutLanes(
+    const mostPairs = longestList + (sampling ? sampling.hardNegativeCount + sampling.uniformCount + 2 : 0);
+    const own = layOutPerThread(
       { marks: nodeCount, pairs: mostPairs * PAIR_BYTES, scratch: coordinateBytes },
-      lanes,
+      threadCount,
       shared.end,
     );
     if (own.end > arenaLimit()) {
@@ -112,13 +112,20 @@ export class GraphArena {
     const bytes = new Uint8Array(memory.buffer);
     for (const [name, table] of given)
       bytes.set(new Uint8Array(table.buffer, table.byteOffset, table.byteLength), addresses[name]);
-    bytes.fill(0xff, addresses.rivals, addresses.moments);
-    const common = { hyperbolic, nodeCount, coordinateBytes, gradientTableCount: lanes, ...sampling, ...addresses };
-    this.lanes = own.lanes.map((lane, index) => ({
+    bytes.fill(0xff, addresses.hardNegatives, addresses.moments);
+    const common = {
+      hyperbolic,
+      nodeCount,
+      coordinateBytes,
+      gradientTableCount: threadCount,
+      ...sampling,
+      ...addresses,
+    };
+    this.threads = own.threads.map((thread, index) => ({
       memory,
-      variables: { ...common, ...lane, gradients: addresses.gradientTables + index * tableBytes },
+      variables: { ...common, ...thread, gradients: addresses.gradientTables + index * tableBytes },
     }));
-    this.kernel = openLane(this.lanes[0]);
+    this.kernel = openGraphKernel(this.threads[0]);
     this.queries = new Uint32Array(memory.buffer, addresses.queries, tables.queries.length);
     this.#points = new Float64Array(memory.buffer, addresses.points, tableBytes / 8);
     this.#dim = dim;
@@ -131,32 +138,32 @@ export class GraphArena {
   }
 }
 
-function openLane({ memory, variables }: GraphLane): GraphKernel {
+function openGraphKernel({ memory, variables }: GraphThread): GraphKernel {
   return instantiate<GraphKernel>("graph", memory, variables);
 }
 
 /** A range of the queries. */
 interface GraphJob {
-  readonly lane: GraphLane;
+  readonly thread: GraphThread;
   readonly first: number;
   readonly end: number;
 }
 
 export function trainQueries({
-  lane,
+  thread,
   first,
   end,
   rate,
   seed,
   number,
 }: GraphJob & Record<"rate" | "seed" | "number", number>): void {
-  const kernel = openLane(lane);
+  const kernel = openGraphKernel(thread);
   kernel.seedRandom(seed, number);
   kernel.trainQueries(first, end, rate);
 }
 
-export function rankQueries({ lane, first, end }: GraphJob): Record<"ranks" | "precisions" | "visited", number> {
-  const kernel = openLane(lane);
+export function rankQueries({ thread, first, end }: GraphJob): Record<"ranks" | "precisions" | "visited", number> {
+  const kernel = openGraphKernel(thread);
   kernel.rankQueries(first, end);
   return { ranks: kernel.rankSum.value, precisions: kernel.precisionSum.value, visited: kernel.pointsVisited.value };
 }

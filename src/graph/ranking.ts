@@ -45,7 +45,7 @@ export async function rankEdges(
     nodeCount,
     dim,
     longestList: scored.longest,
-    lanes: runner.size,
+    threadCount: runner.size,
   };
   const arena = new GraphArena(shape, { positives: graph.positives.table, scored: scored.table, queries });
   for (const [node, name] of graph.names.entries()) arena.point(node).set(embedding.matrix.row(embedding.rowOf(name)));
@@ -53,12 +53,16 @@ export async function rankEdges(
   arena.kernel.buildBalls();
 
   const sums = { ranks: 0, precisions: 0, edges: 0, nodes: 0, compared: 0 };
-  await forEachJob(jobs, runner.size, async (job, lane) => {
+  await forEachJob(jobs, runner.size, async (job, thread) => {
     if (sums.compared > budget) return;
     const [first, end] = [job * JOB_NODES, Math.min(queries.length, (job + 1) * JOB_NODES)];
     // In the graph's own order, one query finds the last one's balls in the cache.
     const nodes = arena.queries.subarray(first, end).sort();
-    const { ranks, precisions, visited } = await runner.run(rankQueriesTask, { lane: arena.lanes[lane], first, end });
+    const { ranks, precisions, visited } = await runner.run(rankQueriesTask, {
+      thread: arena.threads[thread],
+      first,
+      end,
+    });
     sums.ranks += ranks;
     sums.precisions += precisions;
     sums.edges += nodes.reduce((edges, node) => edges + scored.count(node), 0);

@@ -3,7 +3,7 @@ import { Random } from "../math/random.js";
 import type { Graph } from "./graph.js";
 import { NodeLists } from "./node-lists.js";
 
-export interface Split {
+export interface EdgeSplit {
   /** All that training may see, as pairs. */
   readonly training: Uint32Array;
   readonly heldOut: NodeLists;
@@ -14,7 +14,11 @@ export interface Split {
  * are never held out: the first are trivial to predict, and a leaf has no other trace of its parent. In an
  * undirected graph the edges of a spanning forest stay, so that no node is cut off.
  */
-export function splitEdges({ positives, links, parents, pairs, source }: Graph, share: number, seed: number): Split {
+export function splitEdges(
+  { positives, links, parents, pairs, source }: Graph,
+  share: number,
+  seed: number,
+): EdgeSplit {
   const undirected = positives === links;
   const all = undirected ? pairs : positives.pairs();
   const mayBeHeldOut = (node: number, other: number) =>

@@ -25,9 +25,9 @@ export async function info(path: string, options: LoadOptions = {}): Promise<Fil
     format,
     vocabulary: { words, counts },
     matrix,
-    traits,
+    metadata,
   } = await readPath(path, options, { store });
-  const { space, subwords, origins, outputs } = traits;
+  const { space, subwords, provenance, outputs } = metadata;
   return {
     format,
     space,
@@ -36,9 +36,9 @@ export async function info(path: string, options: LoadOptions = {}): Promise<Fil
     hasCounts: Boolean(counts),
     hasOutputs: Boolean(outputs),
     subwords: subwords?.lengths,
-    donors: origins?.names.map((name, index) => ({
+    donors: provenance?.names.map((name, index) => ({
       name,
-      words: origins.donors.filter((donor) => donor === index + 1).length,
+      words: provenance.donors.filter((donor) => donor === index + 1).length,
     })),
     firstWords: words.slice(0, 10),
   };

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { Embedding } from "../embedding/embedding.js";
 import { resolveOptions } from "../options.js";
-import type { RowMatrix } from "../storage/dense-rows.js";
+import type { DenseRows } from "../storage/dense-rows.js";
 import { unpacked } from "./bytes/compression.js";
 import { Opener } from "./bytes/opener.js";
 import { decodeText } from "./bytes/text-file.js";
@@ -10,7 +10,7 @@ import { type LoadOptions, loadOptions } from "./options.js";
 import type { ReadContext } from "./reading/context.js";
 import { readVectorFile, type VectorFile } from "./reading/read.js";
 
-async function wantedWords({
+async function selectedWords({
   words,
   wordsIn,
   signal,
@@ -33,7 +33,7 @@ export async function readPath(
 ): Promise<VectorFile> {
   const { signal, onNotice } = options;
   const settings = resolveOptions(loadOptions, options);
-  const wanted = await wantedWords(options);
+  const wanted = await selectedWords(options);
   return Opener.use(signal, async (opener) => {
     let reader = await opener.open(path);
     const file = reader;
@@ -63,8 +63,8 @@ export async function readPath(
   });
 }
 
-export function embeddingOf({ vocabulary, matrix, traits }: VectorFile): Embedding {
-  return new Embedding(vocabulary, matrix as RowMatrix, traits);
+export function embeddingOf({ vocabulary, matrix, metadata }: VectorFile): Embedding {
+  return new Embedding(vocabulary, matrix as DenseRows, metadata);
 }
 
 /**

@@ -59,7 +59,7 @@ export function formatToWrite(named: Format, { format }: SaveOptions, hasSubword
 
 export async function saveContents(contents: Contents, path: string, options: SaveOptions): Promise<void> {
   const { format: named, precision, paths } = await checkOutput(path, options);
-  const { subwords } = contents.traits;
+  const { subwords } = contents.metadata;
   const format = formatToWrite(named, options, Boolean(subwords));
   const files = paths.map((each, index): [string, Chunks] => [
     each,

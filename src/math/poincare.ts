@@ -1,5 +1,5 @@
 // The Poincaré ball of curvature -1, with the Möbius operations of Ungar (2008).
-import { addScaled, dot, length, separation, setLength } from "./vector.js";
+import { addScaled, dot, length, setLength, squaredDistance } from "./vector.js";
 
 type Point = ArrayLike<number>;
 
@@ -9,7 +9,7 @@ export const MAX_NORM = Math.tanh(15);
 const IS_A_MARGIN = 0.5;
 
 /** 1 - |x|²: above 0 inside the ball. */
-export function room(point: Point): number {
+export function boundaryGap(point: Point): number {
   return 1 - dot(point, point);
 }
 
@@ -19,7 +19,7 @@ export function distanceOfRatio(delta: number): number {
 }
 
 export function hyperbolicDistance(u: Point, v: Point): number {
-  return distanceOfRatio(separation(u, v) / room(u) / room(v));
+  return distanceOfRatio(squaredDistance(u, v) / boundaryGap(u) / boundaryGap(v));
 }
 
 /** The distance from the origin. */
@@ -35,8 +35,8 @@ export function isAScore(node: Point, ancestor: Point): number {
 /** u ⊕ v, in a form that does not cancel when v is near -u at the rim, and kept within the largest radius. */
 export function mobiusAdd(u: Point, v: Point): Float64Array {
   const sum = Float64Array.from(u, (value, i) => value + v[i]);
-  const [roomU, roomV, square] = [room(u), room(v), dot(sum, sum)];
-  const point = sum.map((value, i) => (roomU * value + square * u[i]) / (roomU * roomV + square));
+  const [gapU, gapV, square] = [boundaryGap(u), boundaryGap(v), dot(sum, sum)];
+  const point = sum.map((value, i) => (gapU * value + square * u[i]) / (gapU * gapV + square));
   if (length(point) > MAX_NORM) setLength(point, MAX_NORM);
   return point;
 }
@@ -46,7 +46,7 @@ function gyrate(vector: Float64Array, u: Point, v: Point): void {
   const along = Float64Array.from(u);
   setLength(along, 1);
   const across = Float64Array.from(u, (value, i) => value + v[i]);
-  const onePlusDot = (dot(across, across) + room(u) + room(v)) / 2;
+  const onePlusDot = (dot(across, across) + boundaryGap(u) + boundaryGap(v)) / 2;
   addScaled(across, along, -dot(across, along));
   const angle = -2 * Math.atan2(length(u) * length(across), onePlusDot);
   setLength(across, 1);

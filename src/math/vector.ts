@@ -15,7 +15,7 @@ export function length(vector: ArrayLike<number>): number {
 }
 
 /** |a - b|² */
-export function separation(a: ArrayLike<number>, b: ArrayLike<number>): number {
+export function squaredDistance(a: ArrayLike<number>, b: ArrayLike<number>): number {
   let sum = 0;
   for (let i = 0; i < a.length; i++) sum += (a[i] - b[i]) * (a[i] - b[i]);
   return sum;

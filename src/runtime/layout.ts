@@ -20,8 +20,8 @@ export function layOut<Name extends string>(sizes: Record<Name, number>, start =
 }
 
 /** One layout for each thread, one after another. */
-export function layOutLanes<Name extends string>(sizes: Record<Name, number>, count: number, start: number) {
-  const laneBytes = layOut(sizes, 0).end;
-  const lanes = Array.from({ length: count }, (_, lane) => layOut(sizes, start + lane * laneBytes).addresses);
-  return { lanes, end: start + count * laneBytes };
+export function layOutPerThread<Name extends string>(sizes: Record<Name, number>, count: number, start: number) {
+  const threadBytes = layOut(sizes, 0).end;
+  const threads = Array.from({ length: count }, (_, thread) => layOut(sizes, start + thread * threadBytes).addresses);
+  return { threads, end: start + count * threadBytes };
 }

@@ -1,6 +1,6 @@
 import { totalmem } from "node:os";
 import { PAGE_BYTES } from "./kernels.js";
-import { weighDown } from "./node/platform.js";
+import { countForCollector } from "./node/platform.js";
 
 const MAX_PAGES = 65536;
 
@@ -13,6 +13,6 @@ export function arenaLimit(): number {
 export function createArena(bytes: number): WebAssembly.Memory {
   const pages = Math.ceil(bytes / PAGE_BYTES);
   const memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true });
-  weighDown(memory.buffer);
+  countForCollector(memory.buffer);
   return memory;
 }

@@ -66,7 +66,7 @@ export class Pool implements Runner {
   /** Starts the workers and has them load some tasks now, if work of this size is to come. */
   warm(work: number, ...tasks: { module: string }[]): void {
     const modules = tasks.map(({ module }) => module);
-    for (let lane = 0; lane < this.size && this.for(work) === this; lane++) {
+    for (let thread = 0; thread < this.size && this.for(work) === this; thread++) {
       const remote = this.#start();
       for (const module of modules) remote(module, "", undefined).catch(() => {});
       this.#idle.push(remote);
@@ -112,28 +112,32 @@ export class Pool implements Runner {
   }
 }
 
-/** Calls `work` for jobs 0 to `count` - 1, `lanes` at a time. No two jobs that overlap get the same lane. */
-export async function forEachJob(count: number, lanes: number, work: (job: number, lane: number) => Promise<void>) {
+/** Calls `work` for jobs 0 to `count` - 1, `threadCount` at a time. No two jobs that overlap get the same thread. */
+export async function forEachJob(
+  count: number,
+  threadCount: number,
+  work: (job: number, thread: number) => Promise<void>,
+) {
   let next = 0;
-  const runLane = async (lane: number) => {
-    while (next < count) await work(next++, lane);
+  const runThread = async (thread: number) => {
+    while (next < count) await work(next++, thread);
   };
   try {
-    await Promise.all(Array.from({ length: lanes }, (_, lane) => runLane(lane)));
+    await Promise.all(Array.from({ length: threadCount }, (_, thread) => runThread(thread)));
   } finally {
     next = count;
   }
 }
 
-/** Cuts `count` items into equal ranges of at most `most`, as many for each lane, and calls `work` for each. */
+/** Cuts `count` items into equal ranges of at most `most`, as many for each thread, and calls `work` for each. */
 export function forEachRange(
   count: number,
   most: number,
-  lanes: number,
+  threadCount: number,
   work: (start: number, end: number) => Promise<void>,
 ) {
-  const size = Math.ceil(count / (lanes * Math.ceil(count / most / lanes))) || 1;
-  return forEachJob(Math.ceil(count / size), lanes, (job) => work(job * size, Math.min(count, (job + 1) * size)));
+  const size = Math.ceil(count / (threadCount * Math.ceil(count / most / threadCount))) || 1;
+  return forEachJob(Math.ceil(count / size), threadCount, (job) => work(job * size, Math.min(count, (job + 1) * size)));
 }
 
 /** Runs `task` on each input as it comes, and yields the outputs in the inputs' order. */

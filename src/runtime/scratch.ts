@@ -9,7 +9,7 @@ export interface AlgebraKernel {
   blendRows(...rowsShapeVectorAndFactors: number[]): void;
   firstNonFinite(values: number, count: number): number;
   cosines(rows: number, count: number, query: number, out: number): void;
-  sketchRows(rows: number, count: number, bytes: number, scales: number, errors: number): void;
+  quantizeRows(rows: number, count: number, bytes: number, scales: number, errors: number): void;
   estimateCosines(bytes: number, scales: number, count: number, query: number, out: number): void;
   startSearch(queries: number): void;
   searchRows(rows: number, count: number, first: number, penalties: number): void;

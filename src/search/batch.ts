@@ -2,7 +2,7 @@
 
 import type { Space } from "../embedding/options.js";
 import { defineTask, forEachRange, type Pool } from "../runtime/pool.js";
-import { RowMatrix, type SentMatrix } from "../storage/dense-rows.js";
+import { DenseRows, type SentMatrix } from "../storage/dense-rows.js";
 import { type Ranking, rankByCosine } from "./nearest.js";
 import type { Query } from "./poincare-scan.js";
 import { answerQueries } from "./query-task.js";
@@ -15,18 +15,18 @@ function queriesPerJob(dim: number, top: number): number {
   return Math.max(8, Math.min(Math.floor(160_000 / dim), Math.floor(2 ** 20 / top), 4096));
 }
 
-export function rankQueries(job: { matrix: SentMatrix; queries: SentMatrix; top: number; penalties?: Float32Array }) {
-  const queries = RowMatrix.received(job.queries);
+export function rankRows(job: { matrix: SentMatrix; queries: SentMatrix; top: number; penalties?: Float32Array }) {
+  const queries = DenseRows.received(job.queries);
   const packed = new Float32Array(queries.rowCount * queries.dim);
   for (const { first, values } of queries.tiles(queries.rowCount)) packed.set(values, first * queries.dim);
-  return rankByCosine(RowMatrix.received(job.matrix), packed, job.top, job.penalties);
+  return rankByCosine(DenseRows.received(job.matrix), packed, job.top, job.penalties);
 }
 
 const answerTask = defineTask(import.meta.url, answerQueries);
-export const rankTask = defineTask(import.meta.url, rankQueries);
+export const rankTask = defineTask(import.meta.url, rankRows);
 
 /** `Geometry.nearest` on all threads. */
-export async function answerAll(space: Space, matrix: RowMatrix, queries: readonly Query[], top: number, pool: Pool) {
+export async function answerAll(space: Space, matrix: DenseRows, queries: readonly Query[], top: number, pool: Pool) {
   const runner = pool.for(queries.length * matrix.rowCount * matrix.dim * (space === "euclidean" ? 0.5 : 20));
   const answers: Scored[][] = Array(queries.length);
   await forEachRange(queries.length, queriesPerJob(matrix.dim, top), runner.size, async (start, end) => {
@@ -38,8 +38,8 @@ export async function answerAll(space: Space, matrix: RowMatrix, queries: readon
 
 /** `rankByCosine` on all threads, for each row of `queries`. */
 export async function rankAll(
-  matrix: RowMatrix,
-  queries: RowMatrix,
+  matrix: DenseRows,
+  queries: DenseRows,
   most: number,
   pool: Pool,
   penalties?: Float32Array,

@@ -1,4 +1,4 @@
-// The cosines of one query with all rows, each within a known error. See kernels/algebra/sketch.ts.
+// The cosines of one query with all rows, each within a known error. See kernels/algebra/int8-copy.ts.
 
 import { tileRows } from "../math/products.js";
 import { roundUp, setVariables } from "../runtime/kernels.js";
@@ -63,7 +63,7 @@ function openShard(dim: number, first: number, count: number) {
 }
 
 /** An int8 copy of a matrix, in as many memories as it needs. */
-export class Sketch {
+export class Int8Copy {
   readonly #dim: number;
   readonly #shards: ReturnType<typeof openShard>[] = [];
 
@@ -82,7 +82,7 @@ export class Sketch {
       const { scratch, at } = shard;
       const row = first - shard.first;
       scratch.put(values, at.tile);
-      scratch.kernel.sketchRows(at.tile, count, at.bytes + row * rowBytes, at.scales + 4 * row, at.errors + 4 * row);
+      scratch.kernel.quantizeRows(at.tile, count, at.bytes + row * rowBytes, at.scales + 4 * row, at.errors + 4 * row);
     }
   }
 

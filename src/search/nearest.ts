@@ -41,7 +41,7 @@ export function rankByCosine(matrix: Tiled, queries: Float32Array, most: number,
     packedQueries: (roundUp(queryCount, 4) * unitBytes) / 2,
     unitRows: 32 * unitBytes,
     packedRows: 16 * unitBytes,
-    bars: 4 * roundUp(queryCount, 4),
+    thresholds: 4 * roundUp(queryCount, 4),
     heaps: 8 * results,
   });
   const { kernel } = scratch;

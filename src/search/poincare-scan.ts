@@ -1,7 +1,7 @@
-import { distanceOfRatio, hyperbolicDistance, room } from "../math/poincare.js";
+import { boundaryGap, distanceOfRatio, hyperbolicDistance } from "../math/poincare.js";
 import type { Vector } from "../math/vector.js";
-import type { RowMatrix } from "../storage/dense-rows.js";
-import { type Scored, Shortlist } from "./top-k.js";
+import type { DenseRows } from "../storage/dense-rows.js";
+import { type Scored, TopK } from "./top-k.js";
 
 export interface Query {
   readonly vector: Vector;
@@ -12,20 +12,20 @@ export interface Query {
 /** A term of an expression. */
 export type SignedQuery = Query & { readonly sign: number };
 
-/** How many rows have minus their hyperbolic distance from the query above `bar`. */
-export function countAboveInBall(matrix: RowMatrix, { vector, excluded }: Query, bar: number): number {
+/** How many rows have minus their hyperbolic distance from the query above `threshold`. */
+export function countAboveInBall(matrix: DenseRows, { vector, excluded }: Query, threshold: number): number {
   let count = 0;
   for (const { first, values } of matrix.tiles(1))
-    if (-hyperbolicDistance(vector, values) > bar && !excluded.includes(first)) count++;
+    if (-hyperbolicDistance(vector, values) > threshold && !excluded.includes(first)) count++;
   return count;
 }
 
 /** For each query, the `top` rows at the least hyperbolic distance, scored by minus that. */
-export function nearestInBall(matrix: RowMatrix, queries: readonly Query[], top: number): Scored[][] {
+export function nearestInBall(matrix: DenseRows, queries: readonly Query[], top: number): Scored[][] {
   const { dim } = matrix;
   return queries.map(({ vector, excluded }) => {
     const query = Float64Array.from(vector);
-    const shortlist = new Shortlist(top);
+    const topK = new TopK(top);
     for (const { first, values } of matrix.tiles(matrix.rowCount)) {
       for (let row = first, at = 0; at < values.length; row++) {
         let apart = 0;
@@ -36,19 +36,19 @@ export function nearestInBall(matrix: RowMatrix, queries: readonly Query[], top:
         }
         // This falls as the distance rises, and spares a logarithm for each row.
         const closeness = apart / (square - 1);
-        if (closeness > shortlist.threshold && !excluded.includes(row)) shortlist.offer(row, closeness);
+        if (closeness > topK.threshold && !excluded.includes(row)) topK.offer(row, closeness);
       }
     }
-    return shortlist.best().map(({ row, score }) => ({ row, score: 0 - distanceOfRatio(-score / room(query)) }));
+    return topK.best().map(({ row, score }) => ({ row, score: 0 - distanceOfRatio(-score / boundaryGap(query)) }));
   });
 }
 
 /** The `top` rows by any score, of those above `threshold`. */
-export function bestRows(matrix: RowMatrix, score: (row: Vector) => number, top: number, threshold: number): Scored[] {
-  const shortlist = new Shortlist(top, threshold);
+export function bestRows(matrix: DenseRows, score: (row: Vector) => number, top: number, threshold: number): Scored[] {
+  const topK = new TopK(top, threshold);
   for (const { first, values } of matrix.tiles(1)) {
     const value = score(values);
-    if (value > shortlist.threshold) shortlist.offer(first, value);
+    if (value > topK.threshold) topK.offer(first, value);
   }
-  return shortlist.best();
+  return topK.best();
 }

@@ -4,7 +4,7 @@ export interface Scored {
 }
 
 /** Keeps the `size` highest scores offered. Among equal scores the first offered wins. */
-export class Shortlist {
+export class TopK {
   /** A score must exceed this to be worth offering. */
   threshold: number;
   readonly #size: number;

@@ -28,7 +28,7 @@ export interface RowStore<Rows extends RowSource = RowSource> {
 }
 
 /** What is left of a matrix when it is sent to a worker. */
-export type SentMatrix = Pick<RowMatrix, "dim" | "blocks">;
+export type SentMatrix = Pick<DenseRows, "dim" | "blocks">;
 
 /** Zeroed numbers that worker threads can share. */
 export function allocate(length: number): Float32Array;
@@ -38,7 +38,7 @@ export function allocate(length: number, Values: VectorType = Float32Array): Vec
 }
 
 /** Rows of numbers, held in blocks so that only RAM bounds the size. Matrices may share blocks. */
-export class RowMatrix implements RowSource {
+export class DenseRows implements RowSource {
   readonly dim: number;
   readonly blocks: readonly Vector[];
   readonly rowCount: number;
@@ -55,14 +55,14 @@ export class RowMatrix implements RowSource {
     }
   }
 
-  static received({ dim, blocks }: SentMatrix): RowMatrix {
-    return new RowMatrix(dim, blocks);
+  static received({ dim, blocks }: SentMatrix): DenseRows {
+    return new DenseRows(dim, blocks);
   }
 
-  static zeros(rowCount: number, dim: number, Values: VectorType = Float32Array): RowMatrix {
+  static zeros(rowCount: number, dim: number, Values: VectorType = Float32Array): DenseRows {
     const step = Math.ceil(BLOCK_VALUES / dim);
     const block = (_: unknown, index: number) => allocate(Math.min(step, rowCount - index * step) * dim, Values);
-    return new RowMatrix(dim, Array.from({ length: Math.ceil(rowCount / step) }, block));
+    return new DenseRows(dim, Array.from({ length: Math.ceil(rowCount / step) }, block));
   }
 
   /** A view of one row, not a copy. */
@@ -87,17 +87,17 @@ export class RowMatrix implements RowSource {
   }
 
   /** A view of the rows from `start` up to `end`. */
-  slice(start: number, end: number): RowMatrix {
+  slice(start: number, end: number): DenseRows {
     const offset = (row: number, block: number) => Math.max(0, row - this.#starts[block]) * this.dim;
-    return new RowMatrix(
+    return new DenseRows(
       this.dim,
       this.blocks.map((block, index) => block.subarray(offset(start, index), offset(end, index))),
     );
   }
 
   /** A copy of some rows. */
-  gather(rows: ArrayLike<number>): RowMatrix {
-    const copy = RowMatrix.zeros(rows.length, this.dim, this.blocks[0]?.constructor as VectorType);
+  gather(rows: ArrayLike<number>): DenseRows {
+    const copy = DenseRows.zeros(rows.length, this.dim, this.blocks[0]?.constructor as VectorType);
     for (const { first, values } of copy.tiles(rows.length)) this.copyRows(rows, first, values);
     return copy;
   }
@@ -116,8 +116,8 @@ export class RowMatrix implements RowSource {
     }
   }
 
-  concat(other: RowMatrix): RowMatrix {
-    return new RowMatrix(this.dim, [...this.blocks, ...other.blocks]);
+  concat(other: DenseRows): DenseRows {
+    return new DenseRows(this.dim, [...this.blocks, ...other.blocks]);
   }
 
   isFinite(): boolean {
@@ -126,7 +126,7 @@ export class RowMatrix implements RowSource {
 }
 
 /** Builds a matrix as rows arrive, so that a header's claim alone never reserves memory. */
-export class RowMatrixBuilder implements RowStore<RowMatrix> {
+export class DenseRowsBuilder implements RowStore<DenseRows> {
   readonly #dim: number;
   readonly #full: Vector[] = [];
   readonly #spare: Vector[];
@@ -136,7 +136,7 @@ export class RowMatrixBuilder implements RowStore<RowMatrix> {
 
   /** `certainRows` are allocated at once, which spares the garbage collections that each new block sets off. */
   constructor(dim: number, Values: VectorType = Float32Array, certainRows = 0) {
-    this.#spare = [...RowMatrix.zeros(certainRows, dim, Values).blocks];
+    this.#spare = [...DenseRows.zeros(certainRows, dim, Values).blocks];
     this.#dim = dim;
     this.#Values = Values;
     this.#block = new Values(0);
@@ -154,7 +154,7 @@ export class RowMatrixBuilder implements RowStore<RowMatrix> {
     return rows;
   }
 
-  finish(): RowMatrix {
-    return new RowMatrix(this.#dim, [...this.#full, this.#block.subarray(0, this.#used)]);
+  finish(): DenseRows {
+    return new DenseRows(this.#dim, [...this.#full, this.#block.subarray(0, this.#used)]);
   }
 }

@@ -1,13 +1,13 @@
 import { readSync } from "node:fs";
 import { damaged } from "../io/bytes/byte-reader.js";
 import { grouped } from "../wording.js";
-import { RowMatrix, type Tile } from "./dense-rows.js";
+import { DenseRows, type Tile } from "./dense-rows.js";
 
 /**
  * float32 rows that stay in their file. For a few queries, reading them through one small buffer takes a fraction of
  * the time that fresh memory takes to fill. It has no blocks, so it serves `row` and `tiles` alone.
  */
-export class StoredMatrix extends RowMatrix {
+export class StoredMatrix extends DenseRows {
   override readonly rowCount: number;
   readonly #file: { readonly name: string; readonly descriptor: number; readonly position: number };
 

@@ -38,10 +38,10 @@ export function applyScales(values: Vector, scales: Float32Array, dim: number): 
 }
 
 /** The `vectors` tensor, and the `scales` that int8 needs. */
-export function vectorTensors({ matrix, traits, vocabulary }: Contents, precision: Precision) {
+export function vectorTensors({ matrix, metadata, vocabulary }: Contents, precision: Precision) {
   const { dim } = matrix;
-  if (precision === "float32") return { vectors: matrixTensor(traits.space === "poincare" ? "F64" : "F32", matrix) };
-  if (traits.space === "poincare")
+  if (precision === "float32") return { vectors: matrixTensor(metadata.space === "poincare" ? "F64" : "F32", matrix) };
+  if (metadata.space === "poincare")
     throw new InputError(`${precision} is too coarse for hyperbolic points. Leave out --precision.`);
   const scales = new Float32Array(matrix.rowCount);
   for (const { first, values } of chunkTiles(matrix))

@@ -1,7 +1,7 @@
 import { Embedding } from "../../embedding/embedding.js";
 import { WordIndex } from "../../embedding/word-index.js";
 import type { Vector } from "../../math/vector.js";
-import { RowMatrix } from "../../storage/dense-rows.js";
+import { DenseRows } from "../../storage/dense-rows.js";
 
 /** Gathers mapped words onto a base, whose own rows are shared and not copied. */
 export class Additions {
@@ -15,11 +15,11 @@ export class Additions {
   readonly #replacements = new Map<number, Vector>();
 
   constructor(base: Embedding) {
-    const { origins } = base.traits;
+    const { provenance } = base.metadata;
     this.#base = base;
-    this.#names = [...(origins?.names ?? [])];
-    this.#donors = Array.from(origins?.donors ?? new Uint8Array(base.size));
-    this.#confidences = Array.from(origins?.confidences ?? new Uint8Array(base.size));
+    this.#names = [...(provenance?.names ?? [])];
+    this.#donors = Array.from(provenance?.donors ?? new Uint8Array(base.size));
+    this.#confidences = Array.from(provenance?.confidences ?? new Uint8Array(base.size));
   }
 
   get refreshed(): number {
@@ -35,7 +35,7 @@ export class Additions {
   take(
     donor: string,
     words: readonly string[],
-    points: RowMatrix,
+    points: DenseRows,
     confidences: readonly number[],
     accepted: (index: number) => boolean,
   ): number {
@@ -60,7 +60,7 @@ export class Additions {
   }
 
   finish(): Embedding {
-    const { vocabulary, matrix, traits, size, dim } = this.#base;
+    const { vocabulary, matrix, metadata, size, dim } = this.#base;
     const blocks: Vector[] = [];
     let start = 0;
     for (const [row, vector] of [...this.#replacements].sort(([a], [b]) => a - b)) {
@@ -69,15 +69,15 @@ export class Additions {
     }
     return new Embedding(
       vocabulary.concat(this.#words),
-      new RowMatrix(dim, [...blocks, ...matrix.slice(start, size).blocks, ...this.#blocks]),
+      new DenseRows(dim, [...blocks, ...matrix.slice(start, size).blocks, ...this.#blocks]),
       {
-        ...traits,
-        origins: {
+        ...metadata,
+        provenance: {
           names: this.#names,
           donors: Uint32Array.from(this.#donors),
           confidences: Float32Array.from(this.#confidences),
         },
-        outputs: traits.outputs?.concat(RowMatrix.zeros(this.#words.length, dim)),
+        outputs: metadata.outputs?.concat(DenseRows.zeros(this.#words.length, dim)),
       },
     );
   }

@@ -4,17 +4,17 @@ import { InputError, OptionError } from "../../errors.js";
 import { resolveOptions } from "../../options.js";
 import { Pool } from "../../runtime/pool.js";
 import { rankTask } from "../../search/batch.js";
-import { type RowMatrix, RowMatrixBuilder } from "../../storage/dense-rows.js";
+import { type DenseRows, DenseRowsBuilder } from "../../storage/dense-rows.js";
 import { gramTask } from "../maps/gram-task.js";
 import {
-  chooseRecipe,
+  chooseMap,
   confidenceOf,
   type LearntMap,
   learnMap,
   requireBetterThanChance,
   splitForLearning,
 } from "../maps/learn.js";
-import { Sides } from "../maps/moments.js";
+import { PairedSpaces } from "../maps/moments.js";
 import { FEWEST_PAIRS, pairsAt, sharedWords } from "../maps/pairs.js";
 import { featuresOf, project, projectionTask } from "../maps/projection.js";
 import type { Quality } from "../maps/quality.js";
@@ -64,20 +64,20 @@ async function learnDonor({ base, stale, settings, pool }: Job, donor: Embedding
           [...all.source.keys()].filter((place) => !stale.has(donor.words[all.source[place]])),
         )
       : all;
-  const sides = new Sides(tangentRows(donor), tangentRows(base), pool);
+  const spaces = new PairedSpaces(tangentRows(donor), tangentRows(base), pool);
   if (pairs.source.length < FEWEST_PAIRS) {
     if (isNeeded) throw new InputError(`--refresh leaves fewer than ${FEWEST_PAIRS} shared words to fit a map on.`);
-    return { shared: pairs.source.length, source: sides.source };
+    return { shared: pairs.source.length, source: spaces.source };
   }
-  const split = splitForLearning(pairs, sides, settings.seed);
+  const split = splitForLearning(pairs, spaces, settings.seed);
   // A taxonomy is far from a linear image of text: the local map put leaves in the right class most often.
   const method =
-    settings.method === "auto" && base.traits.edges && pairs.source.length >= FEWEST_FOR_LOCAL
+    settings.method === "auto" && base.metadata.edges && pairs.source.length >= FEWEST_FOR_LOCAL
       ? "local"
       : settings.method;
-  const map: LearntMap = await learnMap(sides, split, await chooseRecipe(sides, split, method), settings);
+  const map: LearntMap = await learnMap(spaces, split, await chooseMap(spaces, split, method), settings);
   if (isNeeded) requireBetterThanChance(map, `The map from ${name}`);
-  return { shared: pairs.source.length, source: sides.source, map };
+  return { shared: pairs.source.length, source: spaces.source, map };
 }
 
 /** Maps some rows, and offers those with enough confidence. `wordOf` names a row. */
@@ -85,7 +85,7 @@ async function offer(
   job: Job,
   name: string,
   map: LearntMap,
-  source: RowMatrix,
+  source: DenseRows,
   rows: readonly number[],
   wordOf: (row: number) => string,
 ) {
@@ -103,9 +103,9 @@ async function offer(
 
 /** Offers the vectors that a donor's n-grams give to words outside its vocabulary. */
 function offerSpellings(job: Job, name: string, map: LearntMap, donor: Embedding, candidates: readonly string[]) {
-  const builder = new RowMatrixBuilder(donor.dim);
+  const builder = new DenseRowsBuilder(donor.dim);
   const words = candidates.filter((word) => {
-    const vector = donor.traits.subwords?.guess(word);
+    const vector = donor.metadata.subwords?.guess(word);
     if (vector) builder.append().set(vector);
     return vector;
   });
@@ -137,7 +137,7 @@ export async function expand(
   if (donors.length === 0) throw new OptionError("Give at least one donor.");
   const { stale, counts, has: isWanted } = await wantedWords(base, donors, options, settings);
   const unknown = [...(counts?.keys() ?? [])].filter((word) => isWanted(word) && !isKnownToAny(donors, word));
-  const speller = unknown.length > 0 && donors.find(({ traits }) => traits.subwords);
+  const speller = unknown.length > 0 && donors.find(({ metadata }) => metadata.subwords);
   const additions = new Additions(base);
   const reports: DonorReport[] = [];
 

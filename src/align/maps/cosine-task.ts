@@ -1,12 +1,12 @@
 import { fitLinearModel } from "../../math/linear-model.js";
 import { dot, length } from "../../math/vector.js";
 import { defineTask } from "../../runtime/pool.js";
-import { RowMatrix } from "../../storage/dense-rows.js";
+import { DenseRows } from "../../storage/dense-rows.js";
 import type { GramJob } from "./gram-task.js";
 
 /** The affine map with the least sum of 1 - cos([x, 1]·W, y), found from `start`. */
 export function fitCosine({ pairs, start, ...sent }: Omit<GramJob, "unit"> & { start: Float32Array }): Float32Array {
-  const [source, target] = [RowMatrix.received(sent.source), RowMatrix.received(sent.target)];
+  const [source, target] = [DenseRows.received(sent.source), DenseRows.received(sent.target)];
   const width = source.dim + 1;
   const inputs = new Float32Array(pairs.source.length * width).fill(1);
   for (const [index, row] of pairs.source.entries()) inputs.set(source.row(row), index * width);

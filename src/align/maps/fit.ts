@@ -1,11 +1,11 @@
-// Every method behind one interface: a recipe and some pairs give a projection.
+// Every method behind one interface: a choice of map and some pairs give a projection.
 import type { Matrix } from "ml-matrix";
 import type { Random } from "../../math/random.js";
 import { addScaled, length } from "../../math/vector.js";
 import type { MapSettings, Method } from "../options.js";
 import { cosineTask } from "./cosine-task.js";
 import { leastSquares, procrustes, sharpened, whitened } from "./linear-maps.js";
-import type { Moments, Sides } from "./moments.js";
+import type { Moments, PairedSpaces } from "./moments.js";
 import { joinPairs, type Pairs, pairsAt } from "./pairs.js";
 import { type Projection, project } from "./projection.js";
 
@@ -14,7 +14,7 @@ const MOST_ANCHORS = 20_000;
 /** The cosine map starts from least squares on all pairs, and is refined on at most these. */
 const MOST_COSINE_PAIRS = 30_000;
 
-export interface Recipe {
+export interface MapChoice {
   readonly method: Method;
   /** For `ridge`, as a share of the mean variance. */
   readonly ridge?: number;
@@ -30,22 +30,26 @@ const CENTRED_MAPS: Partial<Record<Method, (moments: Moments) => Matrix>> = {
 };
 
 /** `mse` and `ridge` predict the length too. The others need it restored. */
-export function keepsLength({ method }: Recipe): boolean {
+export function keepsLength({ method }: MapChoice): boolean {
   return method === "mse" || method === "ridge";
 }
 
-function fitWeights(sides: Sides, parts: readonly Pairs[], { method, ridge = 1e-7 }: Recipe): Promise<Float32Array> {
-  return sides.remember(parts, `${method} ${ridge}`, () => solveWeights(sides, parts, method, ridge));
+function fitWeights(
+  spaces: PairedSpaces,
+  parts: readonly Pairs[],
+  { method, ridge = 1e-7 }: MapChoice,
+): Promise<Float32Array> {
+  return spaces.remember(parts, `${method} ${ridge}`, () => solveWeights(spaces, parts, method, ridge));
 }
 
 async function solveWeights(
-  sides: Sides,
+  spaces: PairedSpaces,
   parts: readonly Pairs[],
   method: Method,
   ridge: number,
 ): Promise<Float32Array> {
   const centredMap = CENTRED_MAPS[method];
-  const moments = await sides.moments(parts, centredMap ? "unit" : "raw");
+  const moments = await spaces.moments(parts, centredMap ? "unit" : "raw");
   const linear = centredMap ? centredMap(moments) : leastSquares(moments, ridge);
   const constant = moments.meanX
     .mmul(linear)
@@ -54,7 +58,7 @@ async function solveWeights(
   const start = new Float32Array(linear.addRow(constant).to1DArray());
   if (method !== "cosine") return start;
   const pairs = thinned(joinPairs(parts), MOST_COSINE_PAIRS);
-  const { source, target, pool } = sides;
+  const { source, target, pool } = spaces;
   return pool.for(40 * pairs.source.length * start.length).run(cosineTask, { source, target, pairs, start });
 }
 
@@ -71,22 +75,22 @@ export function thinned(pairs: Pairs, most: number): Pairs {
 
 export type Bagging = Pick<MapSettings, "bags" | "bagSize" | "bagReplacement"> & { readonly random: Random };
 
-async function baggedWeights(sides: Sides, parts: readonly Pairs[], recipe: Recipe, bagging: Bagging) {
+async function baggedWeights(spaces: PairedSpaces, parts: readonly Pairs[], choice: MapChoice, bagging: Bagging) {
   const { bags, bagSize, bagReplacement, random } = bagging;
   const all = joinPairs(parts);
   const count = all.source.length;
   const size = Math.max(2, Math.round(bagSize * count));
-  const mean = new Float32Array((sides.source.dim + 1) * sides.target.dim);
+  const mean = new Float32Array((spaces.source.dim + 1) * spaces.target.dim);
   for (let bag = 0; bag < bags; bag++) {
     const places = bagReplacement
       ? Array.from({ length: size }, () => Math.floor(random.uniform() * count))
       : random.sample(count, size);
-    addScaled(mean, await fitWeights(sides.afresh(), [pairsAt(all, places)], recipe), 1 / bags);
+    addScaled(mean, await fitWeights(spaces.afresh(), [pairsAt(all, places)], choice), 1 / bags);
   }
   return mean;
 }
 
-async function anchorsFor(linear: Projection, { source, target, pool }: Sides, parts: readonly Pairs[]) {
+async function anchorsFor(linear: Projection, { source, target, pool }: PairedSpaces, parts: readonly Pairs[]) {
   const pairs = thinned(joinPairs(parts), MOST_ANCHORS);
   const { vectors: residuals } = await project(linear, source, pairs.source, pool);
   for (const [index, row] of pairs.target.entries()) {
@@ -102,17 +106,17 @@ export function withSpread(projection: Projection, spread = 1): Projection {
 }
 
 export async function fitProjection(
-  sides: Sides,
+  spaces: PairedSpaces,
   parts: readonly Pairs[],
-  recipe: Recipe,
+  choice: MapChoice,
   bagging?: Bagging,
 ): Promise<Projection> {
   const weights = await (bagging && bagging.bags > 1
-    ? baggedWeights(sides, parts, recipe, bagging)
-    : fitWeights(sides, parts, recipe));
-  const { meanY, yy } = await sides.moments(parts, "unit");
-  const centred = CENTRED_MAPS[recipe.method] && { length: Math.sqrt(Math.max(0, yy.trace())), spread: 1 };
+    ? baggedWeights(spaces, parts, choice, bagging)
+    : fitWeights(spaces, parts, choice));
+  const { meanY, yy } = await spaces.moments(parts, "unit");
+  const centred = CENTRED_MAPS[choice.method] && { length: Math.sqrt(Math.max(0, yy.trace())), spread: 1 };
   const linear = { weights, mean: new Float32Array(meanY.to1DArray()), centred };
-  const local = recipe.method === "local" ? await anchorsFor(linear, sides, parts) : undefined;
-  return withSpread({ ...linear, local }, recipe.spread);
+  const local = choice.method === "local" ? await anchorsFor(linear, spaces, parts) : undefined;
+  return withSpread({ ...linear, local }, choice.spread);
 }

@@ -1,7 +1,7 @@
 import { addGram } from "../../math/products.js";
 import { length, type Vector } from "../../math/vector.js";
 import { defineTask } from "../../runtime/pool.js";
-import { RowMatrix, type SentMatrix } from "../../storage/dense-rows.js";
+import { DenseRows, type SentMatrix } from "../../storage/dense-rows.js";
 import type { Pairs } from "./pairs.js";
 
 /** Products are float32 within a tile and float64 across tiles. */
@@ -21,7 +21,7 @@ export function copyScaled(row: Vector, scale: number, tile: Float32Array, start
 
 /** The lower triangle of ZᵀZ, where Z has a row [x, y, 1] for each pair. */
 export function sumGram({ pairs, unit, ...sent }: GramJob): Float64Array {
-  const [source, target] = [RowMatrix.received(sent.source), RowMatrix.received(sent.target)];
+  const [source, target] = [DenseRows.received(sent.source), DenseRows.received(sent.target)];
   const width = source.dim + target.dim + 1;
   const sums = new Float64Array(width * width);
   const tile = new Float32Array(TILE_ROWS * width).fill(1);

@@ -1,8 +1,8 @@
 // Maps words whose true vectors are known, and sees how near they land.
 import { addScaled, cosine, length, mean, unit } from "../../math/vector.js";
 import { rankAll } from "../../search/batch.js";
-import { RowMatrix } from "../../storage/dense-rows.js";
-import type { Sides } from "./moments.js";
+import { DenseRows } from "../../storage/dense-rows.js";
+import type { PairedSpaces } from "./moments.js";
 import type { Pairs } from "./pairs.js";
 import { featuresOf, type Projection, project } from "./projection.js";
 
@@ -24,7 +24,7 @@ export interface Outcome {
   readonly features: Float32Array;
 }
 
-export interface Field {
+export interface Candidates {
   /** The target rows that a prediction's neighbours are sought among. All, if not given. */
   readonly rows?: readonly number[];
   /** Taken from the cosine with each. */
@@ -38,24 +38,31 @@ function targetsBySource(pairs: Pairs): Map<number, number[]> {
   return targets;
 }
 
-/** For each projection, the outcome of each source word. With no `field`, places are not sought. */
-export async function runTrial(
-  sides: Sides,
+/** For each projection, the outcome of each source word. With no `candidates`, places are not sought. */
+export async function scoreHeldOut(
+  spaces: PairedSpaces,
   projections: readonly Projection[],
   pairs: Pairs,
-  field?: Field,
+  candidates?: Candidates,
 ): Promise<Outcome[][]> {
-  const { source, target, pool } = sides;
+  const { source, target, pool } = spaces;
   const targets = targetsBySource(pairs);
   const rows = [...targets.keys()];
   const predictions = [];
   for (const projection of projections) predictions.push(await project(projection, source, rows, pool));
-  const queries = new RowMatrix(
+  const queries = new DenseRows(
     target.dim,
     predictions.flatMap(({ vectors }) => vectors.blocks),
   );
   const ranking =
-    field && (await rankAll(field.rows ? target.gather(field.rows) : target, queries, TOP, pool, field.penalties));
+    candidates &&
+    (await rankAll(
+      candidates.rows ? target.gather(candidates.rows) : target,
+      queries,
+      TOP,
+      pool,
+      candidates.penalties,
+    ));
   const centre = projections[0].mean;
   const centred = (vector: ArrayLike<number>) => {
     const direction = unit(vector);
@@ -65,16 +72,16 @@ export async function runTrial(
   const truths = [...targets.values()].map((wanted) =>
     wanted.map((row) => ({ row, vector: target.row(row), centred: centred(target.row(row)) })),
   );
-  return predictions.map((predicted, trial) =>
+  return predictions.map((predicted, number) =>
     rows.map((row, index): Outcome => {
       const vector = predicted.vectors.row(index);
       const own = centred(vector);
       const cosines = truths[index].map((truth) => cosine(vector, truth.vector));
       const best = truths[index][cosines.indexOf(Math.max(...cosines))];
-      const start = (trial * rows.length + index) * (ranking?.top ?? 0);
+      const start = (number * rows.length + index) * (ranking?.top ?? 0);
       const found = ranking?.rows.subarray(start, start + ranking.top);
       const place =
-        found?.findIndex((at) => truths[index].some((truth) => truth.row === (field?.rows?.[at] ?? at))) ?? -1;
+        found?.findIndex((at) => truths[index].some((truth) => truth.row === (candidates?.rows?.[at] ?? at))) ?? -1;
       return {
         source: row,
         place: place < 0 ? Infinity : place + 1,

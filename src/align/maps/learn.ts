@@ -4,9 +4,9 @@ import { estimate, fitRegression, type Regression } from "../../math/regression.
 import { mean } from "../../math/vector.js";
 import { counted, grouped } from "../../wording.js";
 import type { MapSettings, Method } from "../options.js";
-import { fitProjection, keepsLength, type Recipe, thinned, withSpread } from "./fit.js";
-import { type Outcome, runTrial } from "./held-out.js";
-import type { Sides } from "./moments.js";
+import { fitProjection, keepsLength, type MapChoice, thinned, withSpread } from "./fit.js";
+import { type Outcome, scoreHeldOut } from "./held-out.js";
+import type { PairedSpaces } from "./moments.js";
 import { type Pairs, splitPairs } from "./pairs.js";
 import type { Projection } from "./projection.js";
 import { beatsChance, type Quality, qualityOf } from "./quality.js";
@@ -15,7 +15,7 @@ import { beatsChance, type Quality, qualityOf } from "./quality.js";
 const MAX_DIM = 4096;
 /** Methods are compared by fits on this many words, and by a search among this many. */
 const CHOOSING_WORDS = 16_000;
-const CHOOSING_FIELD = 4000;
+const CHOOSING_CANDIDATES = 4000;
 /** In multiplications: about the most that the held-out search takes. */
 const AFFORDABLE_WORK = 1e11;
 
@@ -29,22 +29,22 @@ export interface LearntMap {
 }
 
 /** Test words take no part in fitting or choosing. Validation words choose the method and calibrate it. */
-export interface Split {
+export interface PairSplit {
   readonly test: Pairs;
   readonly validation: Pairs;
   /** The first part is a random sample. */
   readonly training: readonly Pairs[];
 }
 
-export function checkMappable({ source, target }: Sides): void {
+export function checkMappable({ source, target }: PairedSpaces): void {
   const dim = Math.max(source.dim, target.dim);
   if (dim > MAX_DIM)
     throw new InputError(`Maps are limited to ${grouped(MAX_DIM)} dimensions, and these vectors have ${grouped(dim)}.`);
 }
 
-export function splitForLearning(pairs: Pairs, sides: Sides, seed: number): Split {
-  const { target } = sides;
-  checkMappable(sides);
+export function splitForLearning(pairs: Pairs, spaces: PairedSpaces, seed: number): PairSplit {
+  const { target } = spaces;
+  checkMappable(spaces);
   const words = new Set(pairs.source).size;
   const affordable = Math.max(500, Math.min(2000, AFFORDABLE_WORK / target.rowCount / target.dim));
   const sizes = [Math.min(affordable, 0.15 * words), Math.min(600, 0.1 * words)].map((size) =>
@@ -54,57 +54,57 @@ export function splitForLearning(pairs: Pairs, sides: Sides, seed: number): Spli
   return { test, validation, training };
 }
 
-/** A recipe with a spread above 1 shares the fit of the one before it. */
-function candidates(method: MapSettings["method"]): Recipe[] {
+/** A choice with a spread above 1 shares the fit of the one before it. */
+function mapChoices(method: MapSettings["method"]): MapChoice[] {
   if (method === "ridge") return [1e-3, 1e-2, 0.1, 1].map((ridge) => ({ method, ridge }));
   if (method === "sharpened" || method === "local") return [1, 1.5].map((spread) => ({ method, spread }));
-  return method === "auto" ? [{ method: "mse" }, { method: "procrustes" }, ...candidates("sharpened")] : [{ method }];
+  return method === "auto" ? [{ method: "mse" }, { method: "procrustes" }, ...mapChoices("sharpened")] : [{ method }];
 }
 
 /** The mean reciprocal rank. Cosine alone would favour the mean vector, but it settles ties between maps that find every word. */
-export function merit(outcomes: readonly Outcome[]): number {
+export function validationScore(outcomes: readonly Outcome[]): number {
   return mean(outcomes.map(({ place, cosine }) => 1 / place + cosine / 4));
 }
 
-export async function chooseRecipe(
-  sides: Sides,
-  { validation, training }: Split,
+export async function chooseMap(
+  spaces: PairedSpaces,
+  { validation, training }: PairSplit,
   method: MapSettings["method"],
-): Promise<Recipe> {
-  const recipes = candidates(method);
-  if (recipes.length === 1) return recipes[0];
+): Promise<MapChoice> {
+  const choices = mapChoices(method);
+  if (choices.length === 1) return choices[0];
   const projections: Projection[] = [];
-  for (const [index, recipe] of recipes.entries()) {
-    const isRespread = (recipe.spread ?? 1) > 1;
+  for (const [index, choice] of choices.entries()) {
+    const isRespread = (choice.spread ?? 1) > 1;
     projections.push(
       isRespread
-        ? withSpread(projections[index - 1], recipe.spread)
-        : await fitProjection(sides, [training[0]], recipe),
+        ? withSpread(projections[index - 1], choice.spread)
+        : await fitProjection(spaces, [training[0]], choice),
     );
   }
-  const rows = [...new Set([...validation.target, ...thinned(training[0], CHOOSING_FIELD).target])];
-  const merits = (await runTrial(sides, projections, validation, { rows })).map(merit);
-  return recipes[merits.indexOf(Math.max(...merits))];
+  const rows = [...new Set([...validation.target, ...thinned(training[0], CHOOSING_CANDIDATES).target])];
+  const validationScores = (await scoreHeldOut(spaces, projections, validation, { rows })).map(validationScore);
+  return choices[validationScores.indexOf(Math.max(...validationScores))];
 }
 
-/** Measures a recipe on the test words, and then fits it on all. */
-export async function learnMap(sides: Sides, split: Split, recipe: Recipe, settings: MapSettings) {
+/** Measures a choice on the test words, and then fits it on all. */
+export async function learnMap(spaces: PairedSpaces, split: PairSplit, choice: MapChoice, settings: MapSettings) {
   const { test, validation, training } = split;
   const bagging = { ...settings, random: new Random(settings.seed) };
-  const fitted = await fitProjection(sides, training, recipe, bagging);
-  const [examples] = await runTrial(sides, [fitted], validation);
+  const fitted = await fitProjection(spaces, training, choice, bagging);
+  const [examples] = await scoreHeldOut(spaces, [fitted], validation);
   const regress = (target: (outcome: Outcome) => number) =>
     fitRegression(
       examples.map(({ features }) => features),
       examples.map(target),
     );
-  const logLength = keepsLength(recipe) ? undefined : regress(({ trueLength }) => Math.log(trueLength));
+  const logLength = keepsLength(choice) ? undefined : regress(({ trueLength }) => Math.log(trueLength));
   const confidence = regress(({ centredCosine }) => centredCosine);
-  const [outcomes] = await runTrial(sides, [{ ...fitted, logLength }], test, {});
+  const [outcomes] = await scoreHeldOut(spaces, [{ ...fitted, logLength }], test, {});
   return {
-    projection: { ...(await fitProjection(sides, [...training, validation, test], recipe, bagging)), logLength },
+    projection: { ...(await fitProjection(spaces, [...training, validation, test], choice, bagging)), logLength },
     confidence,
-    method: recipe.method,
+    method: choice.method,
     heldOut: qualityOf(
       outcomes.map((outcome) => ({ ...outcome, confidence: confidenceOf(confidence, outcome.features) })),
     ),

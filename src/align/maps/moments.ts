@@ -2,7 +2,7 @@ import { Matrix } from "ml-matrix";
 import { InputError } from "../../errors.js";
 import { addScaled } from "../../math/vector.js";
 import { forEachRange, type Pool } from "../../runtime/pool.js";
-import type { RowMatrix } from "../../storage/dense-rows.js";
+import type { DenseRows } from "../../storage/dense-rows.js";
 import { gramTask } from "./gram-task.js";
 import type { Pairs } from "./pairs.js";
 
@@ -19,14 +19,14 @@ export interface Moments {
 }
 
 /** Two matrices, with the threads that work on them. Each result is worked out once, however many fits use it. */
-export class Sides {
-  readonly source: RowMatrix;
-  readonly target: RowMatrix;
+export class PairedSpaces {
+  readonly source: DenseRows;
+  readonly target: DenseRows;
   readonly pool: Pool;
   readonly #results = new Map<string, Promise<unknown>>();
   readonly #numbers = new Map<Pairs, number>();
 
-  constructor(source: RowMatrix, target: RowMatrix, pool: Pool) {
+  constructor(source: DenseRows, target: DenseRows, pool: Pool) {
     this.source = source;
     this.target = target;
     this.pool = pool;
@@ -41,8 +41,8 @@ export class Sides {
   }
 
   /** A view that remembers nothing of this one's, for pairs that are used once. */
-  afresh(): Sides {
-    return new Sides(this.source, this.target, this.pool);
+  afresh(): PairedSpaces {
+    return new PairedSpaces(this.source, this.target, this.pool);
   }
 
   moments(parts: readonly Pairs[], scale: "unit" | "raw"): Promise<Moments> {

@@ -5,7 +5,7 @@ import { estimate, type Regression } from "../../math/regression.js";
 import { addScaled, dot, setLength } from "../../math/vector.js";
 import { defineTask, forEachRange, type Pool } from "../../runtime/pool.js";
 import { rankByCosine } from "../../search/nearest.js";
-import { allocate, RowMatrix, type SentMatrix } from "../../storage/dense-rows.js";
+import { allocate, DenseRows, type SentMatrix } from "../../storage/dense-rows.js";
 
 export const FEATURES = 5;
 const LOCAL_NEIGHBORS = 20;
@@ -29,7 +29,7 @@ export interface Projection {
 }
 
 export interface Projected {
-  readonly vectors: RowMatrix;
+  readonly vectors: DenseRows;
   /** For each row, what its length and its confidence are estimated from. */
   readonly features: Float32Array;
 }
@@ -45,8 +45,8 @@ interface ProjectionJob {
 /** Scales each output to the typical length, and adds a share of the mean residual of its input's nearest anchors. */
 function correctLocally({ local, centred, mean }: Projection, inputs: Float32Array, outputs: Float32Array): void {
   if (!local || !centred) return;
-  const { rows: nearest, top } = rankByCosine(RowMatrix.received(local.anchors), inputs, LOCAL_NEIGHBORS);
-  const residuals = RowMatrix.received(local.residuals);
+  const { rows: nearest, top } = rankByCosine(DenseRows.received(local.anchors), inputs, LOCAL_NEIGHBORS);
+  const residuals = DenseRows.received(local.residuals);
   const [found, shares] = [new Float32Array(top * mean.length), new Float32Array(top).fill(LOCAL_SHARE / top)];
   for (let index = 0; index * mean.length < outputs.length; index++) {
     const vector = outputs.subarray(index * mean.length, (index + 1) * mean.length);
@@ -90,7 +90,7 @@ function projectTile(projection: Projection, inputs: Float32Array, rows: Uint32A
 }
 
 export function projectRows({ projection, rows, features, ...sent }: ProjectionJob): void {
-  const [source, vectors] = [RowMatrix.received(sent.source), RowMatrix.received(sent.vectors)];
+  const [source, vectors] = [DenseRows.received(sent.source), DenseRows.received(sent.vectors)];
   const size = projection.local ? 512 : tileRows(Math.max(source.dim, vectors.dim));
   const tile = new Float32Array(size * source.dim);
   for (let first = 0; first < rows.length; first += size) {
@@ -105,12 +105,12 @@ export const projectionTask = defineTask(import.meta.url, projectRows);
 
 export async function project(
   projection: Projection,
-  source: RowMatrix,
+  source: DenseRows,
   given: ArrayLike<number>,
   pool: Pool,
 ): Promise<Projected> {
   const rows = Uint32Array.from(given);
-  const vectors = RowMatrix.zeros(rows.length, projection.mean.length);
+  const vectors = DenseRows.zeros(rows.length, projection.mean.length);
   const features = allocate(rows.length * FEATURES);
   const anchorValues = projection.local?.anchors.blocks.reduce((sum, block) => sum + block.length, 0) ?? 0;
   const rowWork = projection.weights.length + 100 * vectors.dim + anchorValues / 2;

@@ -6,22 +6,22 @@ import { Embedding } from "../../embedding/embedding.js";
 import { InputError } from "../../errors.js";
 import { addScaled, dot } from "../../math/vector.js";
 import { pause } from "../../runtime/pool.js";
-import { RowMatrix } from "../../storage/dense-rows.js";
+import { DenseRows } from "../../storage/dense-rows.js";
 import { quoted } from "../../wording.js";
 
 class Steps {
-  readonly #start: RowMatrix;
-  readonly #sums: RowMatrix;
+  readonly #start: DenseRows;
+  readonly #sums: DenseRows;
   readonly #squares: Float64Array;
 
-  constructor(start: RowMatrix) {
+  constructor(start: DenseRows) {
     this.#start = start;
-    this.#sums = RowMatrix.zeros(start.rowCount, start.dim);
+    this.#sums = DenseRows.zeros(start.rowCount, start.dim);
     this.#squares = new Float64Array(start.rowCount);
   }
 
   /** `rows` has the start's row for each row of `reached`. */
-  add(reached: RowMatrix, rows: readonly number[]): void {
+  add(reached: DenseRows, rows: readonly number[]): void {
     for (const [own, row] of rows.entries()) {
       const [from, to, sum] = [this.#start.row(row), reached.row(own), this.#sums.row(row)];
       let square = 0;
@@ -34,7 +34,7 @@ class Steps {
     }
   }
 
-  finish(): RowMatrix {
+  finish(): DenseRows {
     for (const [row, square] of this.#squares.entries()) {
       const sum = this.#sums.row(row);
       addScaled(sum, sum, Math.min(1, square / (dot(sum, sum) || 1)) - 1);
@@ -52,7 +52,7 @@ export async function combineSteps(
 ) {
   if (start.space !== "euclidean") throw new InputError("--from needs Euclidean vectors.");
   const inputs = new Steps(start.matrix);
-  let outputs = start.traits.outputs && new Steps(start.traits.outputs);
+  let outputs = start.metadata.outputs && new Steps(start.metadata.outputs);
   const reports = [];
   for await (const { name, embedding } of shards) {
     await pause(signal);
@@ -65,11 +65,11 @@ export async function combineSteps(
       return row;
     });
     inputs.add(embedding.matrix, rows);
-    if (embedding.traits.outputs) outputs?.add(embedding.traits.outputs, rows);
+    if (embedding.metadata.outputs) outputs?.add(embedding.metadata.outputs, rows);
     else outputs = undefined;
     reports.push({ name, words: embedding.size, shared: embedding.size });
   }
-  const { space, textSettings, phrases } = start.traits;
+  const { space, textSettings, phrases } = start.metadata;
   return {
     embedding: new Embedding(start.vocabulary, inputs.finish(), {
       space,

@@ -1,6 +1,6 @@
 import { WordIndex } from "../../embedding/word-index.js";
 import type { Vector } from "../../math/vector.js";
-import { RowMatrix, RowMatrixBuilder } from "../../storage/dense-rows.js";
+import { DenseRows, DenseRowsBuilder } from "../../storage/dense-rows.js";
 
 /** The weighted mean of each word's vectors so far, over a growing vocabulary. A vector can be taken out again. */
 export class Consensus {
@@ -9,13 +9,13 @@ export class Consensus {
   /** How many vectors each mean holds. */
   readonly members: number[] = [];
   /** The input vectors, and perhaps the output vectors. */
-  tables: RowMatrix[];
+  tables: DenseRows[];
   readonly #index = new WordIndex(this.words);
-  readonly #builders: RowMatrixBuilder[];
+  readonly #builders: DenseRowsBuilder[];
 
   constructor(dim: number, tables: number) {
-    this.#builders = Array.from({ length: tables }, () => new RowMatrixBuilder(dim));
-    this.tables = this.#builders.map(() => new RowMatrix(dim, []));
+    this.#builders = Array.from({ length: tables }, () => new DenseRowsBuilder(dim));
+    this.tables = this.#builders.map(() => new DenseRows(dim, []));
   }
 
   /** The row of each word. New words get rows of zeros. */

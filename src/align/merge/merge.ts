@@ -56,7 +56,7 @@ export async function merge(
         `${first.name} is ${first.space} in ${counted(first.dim, "dimension")}, and ${name} is ${space} in ${dim}. Move one into the other's space with align first.`,
       );
     }
-    if (embedding.traits.subwords) onNotice(`The subwords of ${name} are not merged, only its words.`);
+    if (embedding.metadata.subwords) onNotice(`The subwords of ${name} are not merged, only its words.`);
     return embedding;
   };
   async function* readAll() {

@@ -2,16 +2,16 @@
 import { Matrix } from "ml-matrix";
 import { Embedding } from "../../embedding/embedding.js";
 import { pointRows, tangentRows } from "../../embedding/geometry.js";
-import type { Traits } from "../../embedding/metadata.js";
+import type { Metadata } from "../../embedding/metadata.js";
 import { Vocabulary } from "../../embedding/vocabulary.js";
 import { InputError } from "../../errors.js";
 import { multiply, tileRows } from "../../math/products.js";
 import { type Pool, pause } from "../../runtime/pool.js";
-import type { RowMatrix } from "../../storage/dense-rows.js";
+import type { DenseRows } from "../../storage/dense-rows.js";
 import { counted } from "../../wording.js";
 import { checkMappable } from "../maps/learn.js";
 import { procrustes } from "../maps/linear-maps.js";
-import { Sides } from "../maps/moments.js";
+import { PairedSpaces } from "../maps/moments.js";
 import { FEWEST_PAIRS } from "../maps/pairs.js";
 import { Consensus } from "./consensus.js";
 
@@ -28,23 +28,23 @@ interface Fit {
 /** An input, with what each of its rows is in the consensus. */
 interface Member {
   readonly name: string;
-  readonly tables: readonly RowMatrix[];
+  readonly tables: readonly DenseRows[];
   readonly rows: readonly number[];
   readonly weights: ArrayLike<number>;
 }
 
 async function fitOnto(consensus: Consensus, { name, tables, rows, weights }: Member, pool: Pool): Promise<Fit> {
-  const sides = new Sides(tables[0], consensus.tables[0], pool);
-  checkMappable(sides);
+  const spaces = new PairedSpaces(tables[0], consensus.tables[0], pool);
+  checkMappable(spaces);
   const known = [...rows.keys()].filter((row) => consensus.members[rows[row]] > 0);
-  const needed = Math.max(FEWEST_PAIRS, sides.source.dim);
+  const needed = Math.max(FEWEST_PAIRS, spaces.source.dim);
   if (known.length < needed) {
     throw new InputError(
       `${name} shares ${counted(known.length, "word")} with the other inputs, and a rotation needs ${needed} or more. Check the language, tokens and letter case.`,
     );
   }
   const source = known.toSorted((a, b) => weights[b] - weights[a]).slice(0, FITTING_WORDS);
-  const moments = await sides.moments([{ source, target: source.map((row) => rows[row]) }], "raw");
+  const moments = await spaces.moments([{ source, target: source.map((row) => rows[row]) }], "raw");
   const { xx, xy, yy, meanX, meanY } = moments;
   // Nothing is centred, so that the products of input and output vectors stay as they are.
   const rotation = procrustes({ ...moments, xy: meanX.transpose().mmul(meanY).add(xy) });
@@ -83,15 +83,15 @@ async function contribute(
   }
 }
 
-function embeddingOf({ words, weights, tables }: Consensus, traits: Traits, hasCounts: boolean): Embedding {
+function mergedEmbedding({ words, weights, tables }: Consensus, metadata: Metadata, hasCounts: boolean): Embedding {
   const order = [...words.keys()].sort((a, b) => (hasCounts ? weights[b] - weights[a] : 0));
   const counts = hasCounts ? Float64Array.from(order, (row) => weights[row]) : undefined;
   const vocabulary = new Vocabulary(
     order.map((row) => words[row]),
     counts,
   );
-  return new Embedding(vocabulary, pointRows(tables[0].gather(order), traits.space), {
-    ...traits,
+  return new Embedding(vocabulary, pointRows(tables[0].gather(order), metadata.space), {
+    ...metadata,
     outputs: tables[1]?.gather(order),
   });
 }
@@ -109,23 +109,23 @@ export async function superimpose(
   const fits: Fit[] = [];
   const reports: Report[] = [];
   let consensus: Consensus | undefined;
-  let kept: Traits | undefined;
+  let kept: Metadata | undefined;
   for (let iteration = 0; iteration < iterations; iteration++) {
     let index = 0;
     for await (const { name, embedding } of readAll()) {
-      const { vocabulary, traits, dim, size } = embedding;
+      const { vocabulary, metadata, dim, size } = embedding;
       const own = {
         counts: uses.counts && Boolean(vocabulary.counts),
-        outputs: uses.outputs && Boolean(traits.outputs),
+        outputs: uses.outputs && Boolean(metadata.outputs),
       };
       if (consensus && (own.counts !== uses.counts || own.outputs !== uses.outputs))
         return superimpose(readAll, iterations, pool, signal, own);
       Object.assign(uses, own);
-      kept ??= { space: traits.space, textSettings: traits.textSettings, phrases: traits.phrases };
+      kept ??= { space: metadata.space, textSettings: metadata.textSettings, phrases: metadata.phrases };
       consensus ??= new Consensus(dim, uses.outputs ? 2 : 1);
       const member = {
         name,
-        tables: [tangentRows(embedding), ...(uses.outputs && traits.outputs ? [traits.outputs] : [])],
+        tables: [tangentRows(embedding), ...(uses.outputs && metadata.outputs ? [metadata.outputs] : [])],
         rows: consensus.rowsOf(embedding.words),
         weights: new Float64Array(size).map((_, row) => (uses.counts && vocabulary.counts?.[row]) || 1),
       };
@@ -139,5 +139,5 @@ export async function superimpose(
       reports[index++] = { name, words: size, shared: fit.shared, agreement: fit.agreement };
     }
   }
-  return { embedding: embeddingOf(consensus as Consensus, kept as Traits, uses.counts), reports };
+  return { embedding: mergedEmbedding(consensus as Consensus, kept as Metadata, uses.counts), reports };
 }

@@ -7,8 +7,9 @@ import { OptionError } from "../../errors.js";
 import { type LoadOptions, loadOptions, type SaveOptions, saveOptions } from "../../io/options.js";
 import type { Given } from "../../options.js";
 import { counted } from "../../wording.js";
-import { type CommonFlags, defineCommand, libraryOptions, OUTPUT_FLAG } from "../command.js";
+import { defineCommand, libraryOptions, OUTPUT_FLAG } from "../command.js";
 import { cleanlyInterruptible } from "../exit.js";
+import type { CommonFlags } from "../print.js";
 import { neighborBlock, printJson, printResult } from "../print.js";
 import { qualityTable } from "../quality.js";
 

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { type AnalogyOptions, analogyOptions } from "../../embedding/options.js";
 import { type LoadOptions, loadOptions } from "../../io/options.js";
-import { type CommonFlags, defineCommand, libraryOptions } from "../command.js";
+import { defineCommand, libraryOptions } from "../command.js";
+import type { CommonFlags } from "../print.js";
 import { neighborLines, printResult } from "../print.js";
 
 async function run(path: string, parts: string[], flags: AnalogyOptions & LoadOptions & CommonFlags): Promise<void> {

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { type ClassOptions, classOptions } from "../../embedding/options.js";
 import { type LoadOptions, loadOptions } from "../../io/options.js";
-import { type CommonFlags, CSV_FLAG, defineCommand, libraryOptions } from "../command.js";
+import { CSV_FLAG, defineCommand, libraryOptions } from "../command.js";
+import type { CommonFlags } from "../print.js";
 import { printable, printCsv, printResult } from "../print.js";
 
 async function run(path: string, flags: ClassOptions & LoadOptions & CommonFlags): Promise<void> {

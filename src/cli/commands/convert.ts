@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { type LoadOptions, loadOptions, type SaveOptions, saveOptions } from "../../io/options.js";
-import { type CommonFlags, defineCommand, libraryOptions } from "../command.js";
+import { defineCommand, libraryOptions } from "../command.js";
 import { cleanlyInterruptible } from "../exit.js";
+import type { CommonFlags } from "../print.js";
 import { noticePrinter, percent, printJson } from "../print.js";
 
 const options = { ...loadOptions, ...saveOptions };

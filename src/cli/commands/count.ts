@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { type CountOptions, countOptions } from "../../text/options.js";
-import { type CommonFlags, defineCommand, libraryOptions } from "../command.js";
+import { defineCommand, libraryOptions } from "../command.js";
+import type { CommonFlags } from "../print.js";
 import { printJson } from "../print.js";
 
 const LINES_AT_ONCE = 2 ** 16;

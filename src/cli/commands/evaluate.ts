@@ -5,7 +5,8 @@ import type { Evaluation } from "../../evaluate/evaluate.js";
 import { type EvaluateOptions, evaluateOptions } from "../../evaluate/options.js";
 import { type LoadOptions, loadOptions } from "../../io/options.js";
 import { grouped } from "../../wording.js";
-import { type CommonFlags, defineCommand, libraryOptions } from "../command.js";
+import { defineCommand, libraryOptions } from "../command.js";
+import type { CommonFlags } from "../print.js";
 import { columns, percent, printable, printResult, rankLine } from "../print.js";
 
 function scoreRow(

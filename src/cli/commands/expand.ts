@@ -6,7 +6,8 @@ import { expandOptions } from "../../align/options.js";
 import { type LoadOptions, loadOptions, type SaveOptions, saveOptions } from "../../io/options.js";
 import type { Given } from "../../options.js";
 import { counted } from "../../wording.js";
-import { type CommonFlags, collect, defineCommand, libraryOptions, OUTPUT_FLAG } from "../command.js";
+import { collect, defineCommand, libraryOptions, OUTPUT_FLAG } from "../command.js";
+import type { CommonFlags } from "../print.js";
 import { percent, printResult } from "../print.js";
 import { qualityTable } from "../quality.js";
 

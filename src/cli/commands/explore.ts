@@ -2,7 +2,8 @@ import { basename } from "node:path";
 import type { Command } from "commander";
 import { type ExploreOptions, exploreOptions, type PlotOptions, plotOptions } from "../../explorer/options.js";
 import { type LoadOptions, loadOptions } from "../../io/options.js";
-import { type CommonFlags, defineCommand, libraryOptions } from "../command.js";
+import { defineCommand, libraryOptions } from "../command.js";
+import type { CommonFlags } from "../print.js";
 import { noticePrinter, printJson, printResult } from "../print.js";
 
 async function runExplore(paths: string[], flags: ExploreOptions & LoadOptions & CommonFlags): Promise<void> {

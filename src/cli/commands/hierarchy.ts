@@ -3,7 +3,8 @@ import { OptionError } from "../../errors.js";
 import { type SaveOptions, saveOptions } from "../../io/options.js";
 import { pickOptions, resolveOptions } from "../../options.js";
 import { type HierarchyOptions, type HierarchyProgress, hierarchyOptions } from "../../train/hierarchy/options.js";
-import { type CommonFlags, defineCommand, OUTPUT_FLAG } from "../command.js";
+import { defineCommand, OUTPUT_FLAG } from "../command.js";
+import type { CommonFlags } from "../print.js";
 import { printResult, rankLine } from "../print.js";
 
 type Flags = HierarchyOptions & SaveOptions & CommonFlags & { output: string; into?: string };

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { type LoadOptions, loadOptions } from "../../io/options.js";
 import { grouped } from "../../wording.js";
-import { type CommonFlags, defineCommand, libraryOptions } from "../command.js";
+import { defineCommand, libraryOptions } from "../command.js";
+import type { CommonFlags } from "../print.js";
 import { printable, printResult } from "../print.js";
 
 async function run(path: string, flags: LoadOptions & CommonFlags): Promise<void> {

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { Embedding } from "../../embedding/embedding.js";
 import { type LoadOptions, loadOptions } from "../../io/options.js";
-import { type CommonFlags, defineCommand } from "../command.js";
+import { defineCommand } from "../command.js";
+import type { CommonFlags } from "../print.js";
 import { printable, printResult } from "../print.js";
 
 type Answer = number | string | number[];
@@ -10,7 +11,7 @@ type Measure = (embedding: Embedding, words: string[]) => Answer;
 /** A known word is not split, even where it has a space or a hyphen. */
 function textVector(embedding: Embedding, parts: string[]): number[] {
   const text = parts.join(" ");
-  const isWord = embedding.has(text) || (embedding.traits.subwords && !text.includes(" "));
+  const isWord = embedding.has(text) || (embedding.metadata.subwords && !text.includes(" "));
   return [...(isWord ? embedding.vector(text) : embedding.meanVector(text))];
 }
 

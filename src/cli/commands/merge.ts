@@ -2,7 +2,8 @@ import type { Command } from "commander";
 import { type MergeOptions, mergeOptions } from "../../align/options.js";
 import { loadOptions, type SaveOptions, saveOptions } from "../../io/options.js";
 import { grouped } from "../../wording.js";
-import { type CommonFlags, defineCommand, libraryOptions, OUTPUT_FLAG } from "../command.js";
+import { defineCommand, libraryOptions, OUTPUT_FLAG } from "../command.js";
+import type { CommonFlags } from "../print.js";
 import { columns, printResult } from "../print.js";
 
 const options = { ...mergeOptions, ...loadOptions };

@@ -3,8 +3,9 @@ import type { Embedding, Neighbor } from "../../embedding/embedding.js";
 import { type BatchOptions, batchOptions } from "../../embedding/options.js";
 import { InputError, OptionError } from "../../errors.js";
 import { type LoadOptions, loadOptions } from "../../io/options.js";
-import { type CommonFlags, CSV_FLAG, defineCommand, libraryOptions } from "../command.js";
+import { CSV_FLAG, defineCommand, libraryOptions } from "../command.js";
 import { reportFailure } from "../exit.js";
+import type { CommonFlags } from "../print.js";
 import { neighborBlock, printCsv, printJson } from "../print.js";
 
 type Flags = BatchOptions & LoadOptions & CommonFlags & { vector?: string };

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { type PhraseOptions, phraseOptions } from "../../text/options.js";
 import { counted } from "../../wording.js";
-import { type CommonFlags, defineCommand, libraryOptions } from "../command.js";
+import { defineCommand, libraryOptions } from "../command.js";
+import type { CommonFlags } from "../print.js";
 import { noticePrinter, printJson } from "../print.js";
 
 async function run(paths: string[], flags: PhraseOptions & CommonFlags & { output: string }): Promise<void> {

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { type SparkOptions, sparkOptions } from "../../cluster/options.js";
 import { type SaveOptions, saveOptions } from "../../io/options.js";
-import { type CommonFlags, defineCommand, libraryOptions, OUTPUT_FLAG } from "../command.js";
+import { defineCommand, libraryOptions, OUTPUT_FLAG } from "../command.js";
 import { cleanlyInterruptible } from "../exit.js";
+import type { CommonFlags } from "../print.js";
 import { printJson } from "../print.js";
 
 async function run(input: string, flags: SparkOptions & SaveOptions & CommonFlags & { output: string }): Promise<void> {

@@ -2,7 +2,8 @@ import { once } from "node:events";
 import type { Command } from "commander";
 import { pickOptions } from "../../options.js";
 import { type TokenizeOptions, tokenizeOptions } from "../../text/options.js";
-import { type CommonFlags, defineCommand } from "../command.js";
+import { defineCommand } from "../command.js";
+import type { CommonFlags } from "../print.js";
 import { noticePrinter } from "../print.js";
 
 async function run(paths: string[], flags: TokenizeOptions & CommonFlags): Promise<void> {

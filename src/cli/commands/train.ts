@@ -7,8 +7,9 @@ import { type SaveOptions, saveOptions } from "../../io/options.js";
 import { pickOptions, resolveOptions } from "../../options.js";
 import { type EpochReport, type TrainOptions, type TrainProgress, trainOptions } from "../../train/words/options.js";
 import { byteSize, grouped } from "../../wording.js";
-import { type CommonFlags, defineCommand, OUTPUT_FLAG } from "../command.js";
+import { defineCommand, OUTPUT_FLAG } from "../command.js";
 import { cleanlyInterruptible } from "../exit.js";
+import type { CommonFlags } from "../print.js";
 import { printJson } from "../print.js";
 
 type Flags = TrainOptions & SaveOptions & CommonFlags & { output: string; plot?: string; allowEmpty?: boolean };

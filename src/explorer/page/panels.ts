@@ -1,13 +1,13 @@
 import type { Comparison } from "../../align/compare.js";
 import { grouped } from "../../wording.js";
 import { relativesOf } from "../drawing/marks.js";
-import type { Entry, Found, Summary } from "../server/answers.js";
+import type { Found, ListedWord, Summary } from "../server/answers.js";
 import type { Loaded } from "./api.js";
 import { byId, element } from "./dom.js";
 
 const MOST_RELATIVES = 1000;
 
-type Item = Omit<Entry, "row">;
+type Item = Omit<ListedWord, "row">;
 type Choose = (word: string) => void;
 
 function originNote({ origin }: Item) {
@@ -17,7 +17,7 @@ function originNote({ origin }: Item) {
   );
 }
 
-function wordList(items: readonly Item[], choose: Choose, digits = 3): HTMLElement {
+function neighborList(items: readonly Item[], choose: Choose, digits = 3): HTMLElement {
   const line = (item: Item) =>
     element(
       "button",
@@ -34,7 +34,7 @@ function relativeLists(row: number, { edges, words }: Loaded, choose: Choose): H
       ? []
       : [
           element("h3", {}, `${name === "parents" ? "Parents" : "Children"} (${grouped(rows.length)})`),
-          wordList(
+          neighborList(
             rows.slice(0, MOST_RELATIVES).map((other) => ({ word: words[other] })),
             choose,
           ),
@@ -60,7 +60,7 @@ export function showResults(
       problem
         ? element("p", { className: "problem" }, problem)
         : element("h3", {}, summaries[index].isHyperbolic ? "Nearest, by distance" : "Nearest, by cosine"),
-      wordList(
+      neighborList(
         neighbors.map((item) => ({
           ...item,
           score: summaries[index].isHyperbolic ? Math.abs(item.score ?? 0) : item.score,
@@ -80,5 +80,5 @@ export function showResults(
 
 export function showChanges({ shared, alignedCosine, neighborOverlap, changed }: Comparison, choose: Choose): void {
   const overall = `${grouped(shared)} shared words. Aligned cosine ${alignedCosine.toFixed(2)}, neighbour overlap ${neighborOverlap.toFixed(2)}.`;
-  byId("changed").replaceChildren(element("p", { className: "note" }, overall), wordList(changed, choose, 1));
+  byId("changed").replaceChildren(element("p", { className: "note" }, overall), neighborList(changed, choose, 1));
 }

@@ -10,7 +10,7 @@ import { diskLayout, neighborGraph, principalLayout } from "../layouts.js";
 const NEIGHBORS = 15;
 const COMPLETIONS = 8;
 
-export interface Entry {
+export interface ListedWord {
   word: string;
   row: number;
   score?: number;
@@ -19,8 +19,8 @@ export interface Entry {
 
 /** A word or an expression with its neighbours, or why it has none. */
 export interface Found {
-  own?: Entry;
-  neighbors: Entry[];
+  own?: ListedWord;
+  neighbors: ListedWord[];
   problem?: string;
 }
 
@@ -47,9 +47,9 @@ export class Answers {
 
   /** Does all that would slow the first answers. */
   constructor(embedding: Embedding, name: string) {
-    const { size, dim, space, traits, words, matrix } = embedding;
+    const { size, dim, space, metadata, words, matrix } = embedding;
     this.embedding = embedding;
-    this.summary = { name, size, dim, isHyperbolic: space === "poincare", hasAdded: Boolean(traits.origins) };
+    this.summary = { name, size, dim, isHyperbolic: space === "poincare", hasAdded: Boolean(metadata.provenance) };
     this.layout = bytesOf(space === "poincare" ? diskLayout(embedding) : principalLayout(matrix));
     this.#folded = words.map((word) => (/[^a-z0-9ぁ-ゖ一-龥]/.test(word) ? foldForSearch(word) : word));
     for (let round = 0; round < 3; round++) this.search(words[0]);
@@ -65,7 +65,7 @@ export class Answers {
 
   search(query: string): Found {
     const { embedding } = this;
-    const entry = (word: string, score?: number): Entry => {
+    const entry = (word: string, score?: number): ListedWord => {
       const row = embedding.rowOf(word);
       return { word: embedding.words[row], row, score, origin: embedding.origin(word) };
     };

@@ -64,12 +64,12 @@ export function createRoutes(all: readonly Answers[], threads: number | undefine
     return context.json(await comparison);
   });
   for (const [index, answers] of all.entries()) {
-    const { words, traits } = answers.embedding;
+    const { words, metadata } = answers.embedding;
     const none = new Uint32Array();
     app.get(`/api/${index}/words`, (context) => context.json(words));
     app.get(`/api/${index}/layout`, (context) => bytes(context, answers.layout));
-    app.get(`/api/${index}/edges`, (context) => bytes(context, bytesOf(traits.edges ?? none)));
-    app.get(`/api/${index}/donors`, (context) => bytes(context, bytesOf(traits.origins?.donors ?? none)));
+    app.get(`/api/${index}/edges`, (context) => bytes(context, bytesOf(metadata.edges ?? none)));
+    app.get(`/api/${index}/donors`, (context) => bytes(context, bytesOf(metadata.provenance?.donors ?? none)));
     app.get(`/api/${index}/graph`, async (context) => bytes(context, await answers.graph(threads, signal)));
     app.get(`/api/${index}/complete`, (context) => context.json(answers.complete(context.req.query("q") ?? "")));
   }

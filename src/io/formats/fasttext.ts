@@ -6,7 +6,7 @@ import { LINE_END, Subwords } from "../../embedding/subwords.js";
 import { InputError } from "../../errors.js";
 import { pause } from "../../runtime/pool.js";
 import { bytesOf } from "../../runtime/scratch.js";
-import { RowMatrix, RowMatrixBuilder } from "../../storage/dense-rows.js";
+import { DenseRows, DenseRowsBuilder } from "../../storage/dense-rows.js";
 import { quoted } from "../../wording.js";
 import { type ByteReader, damaged } from "../bytes/byte-reader.js";
 import { chunkTiles } from "../capacity.js";
@@ -68,8 +68,8 @@ async function readMatrixHead(reader: ByteReader, version: number, rows: number,
     throw damaged(reader.name, "its matrix does not match its dictionary");
 }
 
-async function readRows(reader: ByteReader, rows: number, dim: number, part: string): Promise<RowMatrix> {
-  const builder = new RowMatrixBuilder(dim);
+async function readRows(reader: ByteReader, rows: number, dim: number, part: string): Promise<DenseRows> {
+  const builder = new DenseRowsBuilder(dim);
   for (let row = 0; row < rows; ) {
     const target = builder.append(rows - row);
     if ((await readNumbers(reader, "F32", target)) < target.length)
@@ -108,7 +108,7 @@ export async function readFastText(reader: ByteReader, context: ReadContext): Pr
   await reader.seek(start + 4 * dim * (hasNgrams ? rows : rows + rule.buckets));
   const table = hasNgrams && (await readRows(reader, rule.buckets, dim, "n-gram vectors"));
   const subwords = table ? new Subwords({ ...rule, shortest: Math.max(1, rule.shortest) }, table) : undefined;
-  let outputs: RowMatrix | undefined;
+  let outputs: DenseRows | undefined;
   if (context.wantsOutputs && loss === NEGATIVE_SAMPLING && model !== SUPERVISED) {
     await readMatrixHead(reader, version, rows, dim);
     outputs = await readRows(reader, rows, dim, "output vectors");
@@ -119,7 +119,7 @@ export async function readFastText(reader: ByteReader, context: ReadContext): Pr
     if (row === collector.kept[kept]) {
       // Only the first version gave n-grams to the end of a line.
       const hasNone = version > 0 && contents.vocabulary.words[kept] === LINE_END;
-      if (!hasNone) subwords.toVector((contents.matrix as RowMatrix).row(kept), spellings.subarray(at, end));
+      if (!hasNone) subwords.toVector((contents.matrix as DenseRows).row(kept), spellings.subarray(at, end));
       kept++;
     }
     at = end + 1;
@@ -133,11 +133,11 @@ function int64s(...values: number[]): Buffer {
 }
 
 /** The arguments that do not bear on the vectors are written as fastText's defaults for skip-gram. */
-export function* writeFastText({ vocabulary, matrix, traits }: Contents): Generator<Uint8Array> {
+export function* writeFastText({ vocabulary, matrix, metadata }: Contents): Generator<Uint8Array> {
   const { words } = vocabulary;
   const { dim } = matrix;
-  const { subwords, outputs = RowMatrix.zeros(words.length, dim) } = traits;
-  if (traits.space !== "euclidean")
+  const { subwords, outputs = DenseRows.zeros(words.length, dim) } = metadata;
+  if (metadata.space !== "euclidean")
     throw new InputError("A fastText model cannot hold hyperbolic points. Save as .safetensors.");
   const unfit = words.find((word) => /\0|\p{Surrogate}/u.test(word));
   if (unfit !== undefined)

@@ -1,6 +1,6 @@
 // The native file, which docs/files.md specifies, and other programs' safetensors files.
 
-import type { Contents, Origins, Traits } from "../../embedding/metadata.js";
+import type { Contents, Metadata, Provenance } from "../../embedding/metadata.js";
 import { SPACES, type Space } from "../../embedding/options.js";
 import { MAX_BUCKETS, parseLengths, Subwords } from "../../embedding/subwords.js";
 import { Vocabulary } from "../../embedding/vocabulary.js";
@@ -52,7 +52,7 @@ function readTextSettings({ name, metadata }: TensorFile): TextSettings | undefi
   }
 }
 
-async function readOrigins(file: TensorFile, rows: number): Promise<Origins | undefined> {
+async function readProvenance(file: TensorFile, rows: number): Promise<Provenance | undefined> {
   const donors = await file.array("donors", "U32", rows);
   if (!donors) return undefined;
   const confidences = await file.array("confidences", "F32", rows);
@@ -73,7 +73,7 @@ async function readSubwords(file: TensorFile, dim: number): Promise<Subwords | u
   return new Subwords({ ...lengths, buckets: count }, table, buckets);
 }
 
-async function readTraits(file: TensorFile, space: Space, rows: number, dim: number): Promise<Traits> {
+async function readMetadata(file: TensorFile, space: Space, rows: number, dim: number): Promise<Metadata> {
   const edges = await file.array("edges", "U32", undefined, 2);
   if (edges?.some((row) => row >= rows)) throw damaged(file.name, "its edges do not match its vectors");
   const phrases = (await readTextList(file, "phrases"))?.map((line) => line.split(" "));
@@ -82,7 +82,7 @@ async function readTraits(file: TensorFile, space: Space, rows: number, dim: num
     edges,
     textSettings: readTextSettings(file),
     phrases: phrases?.map(([pass, ...words]) => ({ words, pass: Number(pass) })),
-    origins: await readOrigins(file, rows),
+    provenance: await readProvenance(file, rows),
     subwords: await readSubwords(file, dim),
     outputs: await file.matrix("outputs", rows, dim),
   };
@@ -113,10 +113,14 @@ async function readOwn(file: TensorFile, context: ReadContext): Promise<Contents
     if (scales) applyScales(target, scales.subarray(first), dim);
     return filled;
   });
-  const [counts, traits] = [await file.array("counts", "F64", rows), await readTraits(file, space, rows, dim)];
+  const [counts, metadata] = [await file.array("counts", "F64", rows), await readMetadata(file, space, rows, dim)];
   if (leave)
-    return { vocabulary: new Vocabulary(words, counts), matrix: leave(file.positionOf("vectors"), rows, dim), traits };
-  return (collector as RowCollector).finish(counts, traits);
+    return {
+      vocabulary: new Vocabulary(words, counts),
+      matrix: leave(file.positionOf("vectors"), rows, dim),
+      metadata,
+    };
+  return (collector as RowCollector).finish(counts, metadata);
 }
 
 /** One matrix of floats, with the words in a list beside it. */
@@ -152,13 +156,13 @@ export async function readSafetensors(reader: ByteReader, context: ReadContext):
 
 export function writeNative(contents: Contents, precision: Precision): Iterable<Uint8Array> {
   const { words, counts } = contents.vocabulary;
-  const { space, edges, textSettings, phrases, origins, subwords, outputs } = contents.traits;
+  const { space, edges, textSettings, phrases, provenance, subwords, outputs } = contents.metadata;
   const metadata = {
     format: "umekomi",
     version: String(VERSION),
     space,
     text: textSettings && JSON.stringify(textSettings),
-    donors: origins && JSON.stringify(origins.names),
+    donors: provenance && JSON.stringify(provenance.names),
     subwords: subwords?.lengths,
     buckets: subwords && String(subwords.rule.buckets),
   };
@@ -171,8 +175,8 @@ export function writeNative(contents: Contents, precision: Precision): Iterable<
     ),
     counts: arrayTensor("F64", counts),
     edges: arrayTensor("U32", edges, 2),
-    donors: arrayTensor("U32", origins?.donors),
-    confidences: arrayTensor("F32", origins?.confidences),
+    donors: arrayTensor("U32", provenance?.donors),
+    confidences: arrayTensor("F32", provenance?.confidences),
     buckets: arrayTensor("U32", subwords?.buckets),
     subwords: matrixTensor("F32", subwords?.table),
     outputs: matrixTensor("F32", outputs),

@@ -56,8 +56,8 @@ export async function readNpy(stream: ByteReader, context: ReadContext): Promise
   return collector.finish();
 }
 
-export function* writeNpy({ matrix, traits }: Contents): Generator<Uint8Array> {
-  const type = traits.space === "poincare" ? "<f8" : "<f4";
+export function* writeNpy({ matrix, metadata }: Contents): Generator<Uint8Array> {
+  const type = metadata.space === "poincare" ? "<f8" : "<f4";
   const header = `{'descr': '${type}', 'fortran_order': False, 'shape': (${matrix.rowCount}, ${matrix.dim}), }`;
   yield Buffer.from(`\x93NUMPY\x01\x00\x76\x00${header.padEnd(0x75)}\n`, "latin1");
   for (const { values } of chunkTiles(matrix)) yield bytesOf(values);

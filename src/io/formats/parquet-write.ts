@@ -42,12 +42,12 @@ function plainWords(words: readonly string[]): Buffer {
   return bytes;
 }
 
-export function* writeParquet({ vocabulary: { words }, matrix, traits }: Contents): Generator<Uint8Array> {
+export function* writeParquet({ vocabulary: { words }, matrix, metadata }: Contents): Generator<Uint8Array> {
   const { dim } = matrix;
   const unfit = words.find((word) => /\p{Surrogate}/u.test(word));
   if (unfit !== undefined)
     throw new InputError(`Parquet cannot hold the word ${quoted(unfit)}. Save as .safetensors, which can.`);
-  const numberType = traits.space === "poincare" ? "DOUBLE" : "FLOAT";
+  const numberType = metadata.space === "poincare" ? "DOUBLE" : "FLOAT";
   const schema: Metadata["schema"] = [
     { name: "root", num_children: 2 },
     { name: "word", type: "BYTE_ARRAY", converted_type: "UTF8", repetition_type: "REQUIRED" },
@@ -126,7 +126,7 @@ export function* writeParquet({ vocabulary: { words }, matrix, traits }: Content
     metadata_length: 0,
   };
   yield written((writer) =>
-    writeMetadata(writer, { ...described, key_value_metadata: [{ key: "space", value: traits.space }] }),
+    writeMetadata(writer, { ...described, key_value_metadata: [{ key: "space", value: metadata.space }] }),
   );
   yield MAGIC;
 }

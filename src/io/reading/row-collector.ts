@@ -1,5 +1,5 @@
 import { GEOMETRIES, vectorFault } from "../../embedding/geometry.js";
-import { type Contents, type Traits, traitsOfRows } from "../../embedding/metadata.js";
+import { type Contents, type Metadata, metadataOfRows } from "../../embedding/metadata.js";
 import type { Space } from "../../embedding/options.js";
 import { checkWordCount, Vocabulary } from "../../embedding/vocabulary.js";
 import { WordIndex } from "../../embedding/word-index.js";
@@ -7,7 +7,7 @@ import { InputError } from "../../errors.js";
 import { firstNonFinite } from "../../math/products.js";
 import type { Vector, VectorType } from "../../math/vector.js";
 import { copyBytes } from "../../runtime/node/platform.js";
-import { MAX_DIM, RowMatrixBuilder, type RowStore } from "../../storage/dense-rows.js";
+import { DenseRowsBuilder, MAX_DIM, type RowStore } from "../../storage/dense-rows.js";
 import { counted, grouped, quoted } from "../../wording.js";
 import type { ReadContext } from "./context.js";
 import { WordDecoder } from "./word-decoder.js";
@@ -61,7 +61,7 @@ export class RowCollector {
     this.Values = GEOMETRIES[this.#space].Values;
     this.decoder = new WordDecoder(context.encoding);
     const certainRows = isNative && !context.wanted && !context.limit ? shape.rows : 0;
-    this.#store = context.store?.(shape.dim, this.Values) ?? new RowMatrixBuilder(shape.dim, this.Values, certainRows);
+    this.#store = context.store?.(shape.dim, this.Values) ?? new DenseRowsBuilder(shape.dim, this.Values, certainRows);
     this.#index = isNative ? undefined : new WordIndex(this.#words);
   }
 
@@ -109,8 +109,8 @@ export class RowCollector {
     }
   }
 
-  /** `counts` and `traits` are for all rows of the file. */
-  finish(counts?: Float64Array, traits: Omit<Traits, "space"> = {}): Contents {
+  /** `counts` and `metadata` are for all rows of the file. */
+  finish(counts?: Float64Array, metadata: Omit<Metadata, "space"> = {}): Contents {
     const { rows = this.seen } = this.#shape;
     if (this.seen < rows && !this.isFull) throw cutShort(this.#name, `after ${grouped(this.seen)}`, rows);
     if (this.kept.length === 0) throw new InputError(`${this.#name} has none of the words that were asked for.`);
@@ -118,13 +118,13 @@ export class RowCollector {
     const repeats = `${this.#name} has ${counted(count, "repeated word")}, such as ${quoted(example)}. The first vector of each is kept.`;
     for (const notice of [count > 0 && repeats, this.decoder.notice(this.#name)])
       if (notice) this.#context.onNotice?.(notice);
-    const all = { ...traits, space: this.#space };
+    const all = { ...metadata, space: this.#space };
     const isWhole = this.kept.length === rows;
     const keptCounts = counts && !isWhole ? Float64Array.from(this.kept, (row) => counts[row]) : counts;
     return {
       vocabulary: new Vocabulary(this.#words, keptCounts, this.#index),
       matrix: this.#store.finish(),
-      traits: isWhole ? all : traitsOfRows(all, this.kept),
+      metadata: isWhole ? all : metadataOfRows(all, this.kept),
     };
   }
 

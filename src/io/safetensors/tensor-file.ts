@@ -3,7 +3,7 @@
 import { InputError } from "../../errors.js";
 import type { Vector } from "../../math/vector.js";
 import { bytesOf } from "../../runtime/scratch.js";
-import { RowMatrix, type RowSource } from "../../storage/dense-rows.js";
+import { DenseRows, type RowSource } from "../../storage/dense-rows.js";
 import { type ByteReader, damaged, type Seekable } from "../bytes/byte-reader.js";
 import { chunkTiles } from "../capacity.js";
 import { ITEM_BYTES, type NumberType, readNumbers } from "../reading/numbers.js";
@@ -17,7 +17,7 @@ export interface Tensor {
 }
 
 export type FilledTensor = Tensor & { readonly chunks: Iterable<ArrayBufferView> };
-type Entry = Tensor & { readonly data_offsets: [number, number] };
+type TensorEntry = Tensor & { readonly data_offsets: [number, number] };
 
 export function isTensorFile(head: Buffer): boolean {
   return head.length > 8 && head.readUInt32LE(4) === 0 && head.toString("latin1", 8, 9) === "{";
@@ -27,7 +27,7 @@ function byteLength({ dtype, shape }: Tensor): number {
   return shape.reduce((bytes, size) => bytes * size, ITEM_BYTES[dtype]);
 }
 
-function isSound(entry: Entry): boolean {
+function isSound(entry: TensorEntry): boolean {
   if (!Array.isArray(entry?.shape) || !Array.isArray(entry.data_offsets)) return false;
   const [start, end] = entry.data_offsets;
   const sizesAreWhole = [...entry.shape, start, end].every((size) => Number.isSafeInteger(size) && size >= 0);
@@ -38,11 +38,11 @@ export class TensorFile {
   readonly name: string;
   readonly metadata: Record<string, string | undefined>;
   /** Those whose type is known. */
-  readonly tensors: Map<string, Entry>;
+  readonly tensors: Map<string, TensorEntry>;
   readonly #reader: ByteReader;
   readonly #start: number;
 
-  private constructor(reader: ByteReader, metadata: object, entries: [string, Entry][]) {
+  private constructor(reader: ByteReader, metadata: object, entries: [string, TensorEntry][]) {
     this.name = reader.name;
     this.metadata = { ...metadata };
     this.tensors = new Map(entries.filter(([, { dtype }]) => Object.hasOwn(ITEM_BYTES, dtype)));
@@ -58,7 +58,7 @@ export class TensorFile {
       reader.name,
       await reader.take(length, "header"),
       "header",
-    ) as Record<string, Entry>;
+    ) as Record<string, TensorEntry>;
     const entries = Object.entries(tensors);
     if (!entries.every(([, entry]) => isSound(entry)))
       throw damaged(reader.name, "its header does not describe tensors");
@@ -95,21 +95,21 @@ export class TensorFile {
   }
 
   /** A float32 matrix, if the file has it. */
-  async matrix(name: string, rows: number | undefined, dim: number): Promise<RowMatrix | undefined> {
+  async matrix(name: string, rows: number | undefined, dim: number): Promise<DenseRows | undefined> {
     const tensor = this.describe(name, ["F32"], [rows, dim]);
     if (!tensor) return undefined;
-    const matrix = RowMatrix.zeros(tensor.shape[0], dim);
+    const matrix = DenseRows.zeros(tensor.shape[0], dim);
     for (const { first, values } of matrix.tiles(matrix.rowCount)) await this.numbers(name, first * dim, values);
     if (!matrix.isFinite()) throw damaged(this.name, `its ${name} hold NaN or an infinity`);
     return matrix;
   }
 
   positionOf(name: string): number {
-    return this.#start + (this.tensors.get(name) as Entry).data_offsets[0];
+    return this.#start + (this.tensors.get(name) as TensorEntry).data_offsets[0];
   }
 
   async #seek(name: string, index: number): Promise<NumberType> {
-    const { dtype } = this.tensors.get(name) as Entry;
+    const { dtype } = this.tensors.get(name) as TensorEntry;
     await this.#reader.seek(this.positionOf(name) + index * ITEM_BYTES[dtype]);
     return dtype;
   }

@@ -8,20 +8,20 @@ export function readKernel(file: string): Uint8Array<ArrayBuffer> {
   return readFileSync(new URL(`../../kernels/${file}.wasm`, import.meta.url));
 }
 
-const ballast = new WeakMap<ArrayBufferLike, Uint8Array>();
+const plainTwins = new WeakMap<ArrayBufferLike, Uint8Array>();
 
 /**
- * The garbage collector does not count shared memory, so dead buffers would pile up. It does count the ballast,
- * which is never touched and so takes no RAM.
+ * The garbage collector does not count shared memory, so dead buffers would pile up. It does count a plain buffer of
+ * the same size, which is never touched and so takes no RAM.
  */
-export function weighDown(buffer: ArrayBufferLike): void {
-  ballast.set(buffer, Buffer.allocUnsafeSlow(Math.min(buffer.byteLength, 2 ** 32 - 1)));
+export function countForCollector(buffer: ArrayBufferLike): void {
+  plainTwins.set(buffer, Buffer.allocUnsafeSlow(Math.min(buffer.byteLength, 2 ** 32 - 1)));
 }
 
 /** Zeroed memory that worker threads can use without a copy. */
 export function sharedBuffer(bytes: number): ArrayBufferLike {
   const buffer = new SharedArrayBuffer(bytes);
-  weighDown(buffer);
+  countForCollector(buffer);
   return buffer;
 }
 

@@ -4,7 +4,7 @@ import { type ChunkJob, encodeTask } from "./chunk-tasks.js";
 import { WordTable } from "./word-table.js";
 
 /** What one pass over a corpus finds. */
-export interface Census {
+export interface WordCounts {
   /** The words that reach the minimum count, the most frequent first. */
   readonly vocabulary: Vocabulary;
   readonly counts: Float64Array;
@@ -33,12 +33,12 @@ export async function countCorpus(
 }
 
 /** Keeps the `most` frequent of the words that reach `minCount` or are wanted anyway. */
-export function takeCensus(
+export function buildVocabulary(
   table: WordTable,
   minCount: number,
   isWanted?: (word: string) => boolean,
   most = Infinity,
-): Census {
+): WordCounts {
   let tokens = 0;
   let highestCount = 0;
   const tallies = new Map<number, number>();

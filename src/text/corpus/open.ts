@@ -19,7 +19,7 @@ export interface OpenCorpus {
   /** Absent if the corpus begins with arrays of tokens, which are taken as they are. */
   readonly text?: TextSettings;
   readonly phrases?: readonly Phrase[];
-  /** Of any `lanes` jobs in a row, each has a splitter of its own. */
+  /** Of any `threadCount` jobs in a row, each has a splitter of its own. */
   readonly jobs: AsyncIterable<ChunkJob>;
 }
 
@@ -27,7 +27,7 @@ export interface OpenCorpus {
 export async function openCorpus(
   corpus: Corpus,
   settings: CorpusSettings,
-  lanes: number,
+  threadCount: number,
   showsTags = false,
 ): Promise<OpenCorpus> {
   const isForced = japaneseOption(settings) !== undefined;
@@ -54,10 +54,11 @@ export async function openCorpus(
 
   async function* jobs(): AsyncGenerator<ChunkJob> {
     try {
-      const splitters = prepareSplitters(text, lanes, phrases, showsTags);
+      const splitters = prepareSplitters(text, threadCount, phrases, showsTags);
       const chunker = new Chunker(text.tokenizer);
       let count = 0;
-      const takeJobs = () => chunker.ready.splice(0).map((chunk) => ({ chunk, splitter: splitters[count++ % lanes] }));
+      const takeJobs = () =>
+        chunker.ready.splice(0).map((chunk) => ({ chunk, splitter: splitters[count++ % threadCount] }));
       for (const content of head.splice(0)) chunker.add(content);
       for await (const { content } of pieces) {
         chunker.add(content);

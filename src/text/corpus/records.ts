@@ -65,7 +65,7 @@ function jsonParser(path: string, { textField = DEFAULT_FIELD, labelField }: Sou
 }
 
 /** Finds the delimiter and the header: the widest row near the top that names the field. A number needs no header. */
-function findLayout(text: string, path: string, firstLine: number, field: string) {
+function findHeader(text: string, path: string, firstLine: number, field: string) {
   const lines = text.split("\n", HEADER_LINES);
   const isNumber = /^[1-9]\d*$/.test(field);
   const rows = ["\t", ",", ";", "|"]
@@ -88,14 +88,14 @@ function findLayout(text: string, path: string, firstLine: number, field: string
 }
 
 function tableParser(path: string, { textField = DEFAULT_FIELD, labelField }: SourceSettings): RecordParser {
-  let layout: ReturnType<typeof findLayout> | undefined;
+  let layout: ReturnType<typeof findHeader> | undefined;
   let ignoresQuotes = false;
   let width: number | undefined;
   return (whole, firstLine, isLast) => {
     let [line, start] = [firstLine, 0];
     if (!layout) {
       if (!isLast && countLineEnds(whole) < HEADER_LINES) return { records: [], used: 0 };
-      layout = findLayout(whole, path, line, textField);
+      layout = findHeader(whole, path, line, textField);
       for (let left = layout.linesAbove; left > 0; left--, line++)
         start = whole.indexOf("\n", start) + 1 || whole.length;
     }

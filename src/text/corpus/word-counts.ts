@@ -18,7 +18,7 @@ export function corpusOptionsFor(embeddings: readonly Embedding[], given: Corpus
   if (others.some((other) => JSON.stringify(other) !== JSON.stringify(stored)))
     onNotice?.("The embeddings were trained with different text settings. The corpus is split as for the first.");
   const phrases =
-    given.phrases ?? (embeddings.find(({ textSettings }) => textSettings) ?? embeddings[0]).traits.phrases;
+    given.phrases ?? (embeddings.find(({ textSettings }) => textSettings) ?? embeddings[0]).metadata.phrases;
   const asked = Object.entries(pickOptions(textOptions, given)).filter(([, value]) => value !== undefined);
   const overridesTokenizer = given.tokenizer && given.tokenizer !== stored?.tokenizer;
   const inherited = overridesTokenizer ? { lowercase: stored?.lowercase, normalize: stored?.normalize } : stored;

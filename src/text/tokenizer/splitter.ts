@@ -1,5 +1,5 @@
 import { SENTENCE_END, type TextChunk, TOKEN_END } from "../corpus/word-table.js";
-import { type AnalyserLane, analyse, loadAnalyser } from "./japanese/analyser.js";
+import { type AnalyserThread, analyse, loadAnalyser } from "./japanese/analyser.js";
 import { normalizeText } from "./normalize.js";
 import type { TextSettings } from "./options.js";
 import { joinPhrases, type Phrase, phraseTables } from "./phrases.js";
@@ -9,20 +9,20 @@ import { spaceWords } from "./words.js";
 export interface Splitter {
   /** Absent for one that is only given tokens. */
   readonly settings?: TextSettings;
-  readonly analyser?: AnalyserLane;
+  readonly analyser?: AnalyserThread;
   readonly phrases?: readonly Int32Array[];
 }
 
 /** One splitter for each thread. The dictionary is loaded only for Japanese. */
 export function prepareSplitters(
   settings: TextSettings,
-  lanes: number,
+  threadCount: number,
   list: readonly Phrase[] = [],
   showsTags = false,
 ): Splitter[] {
   const phrases = phraseTables(list);
-  if (settings.tokenizer !== "japanese") return Array(lanes).fill({ settings, phrases });
-  return loadAnalyser(settings, lanes, showsTags).map((analyser) => ({ settings, analyser, phrases }));
+  if (settings.tokenizer !== "japanese") return Array(threadCount).fill({ settings, phrases });
+  return loadAnalyser(settings, threadCount, showsTags).map((analyser) => ({ settings, analyser, phrases }));
 }
 
 function splitText({ settings, analyser }: Splitter, text: string): TextChunk {

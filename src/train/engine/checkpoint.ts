@@ -1,4 +1,4 @@
-// The state of a run between two jobs: its tables and its place. The corpus is counted again on resuming.
+// The state of a run between two jobs: its tables and its position. The corpus is counted again on resuming.
 import { existsSync } from "node:fs";
 import { InputError } from "../../errors.js";
 import { damaged } from "../../io/bytes/byte-reader.js";
@@ -28,7 +28,7 @@ const FREE_OPTIONS = [
   "vocabulary",
 ];
 
-export interface Place {
+export interface TrainingPosition {
   epoch: number;
   /** The next job of the epoch. */
   job: number;
@@ -40,23 +40,23 @@ export interface Place {
 }
 
 /** What must be the same on resuming, by the name that a message gives it. */
-export type Facts = Record<string, unknown>;
+export type CheckpointMetadata = Record<string, unknown>;
 
 interface State {
-  readonly place: Place;
+  readonly position: TrainingPosition;
   /** The threads that the epochs were cut into jobs for. */
   readonly threads: number;
-  readonly settings: Facts;
-  readonly corpus: Facts;
+  readonly settings: CheckpointMetadata;
+  readonly corpus: CheckpointMetadata;
 }
 
 export class Checkpoint {
   readonly path: string;
   /** The state to go on from. */
   readonly saved?: State;
-  readonly #settings: Facts;
+  readonly #settings: CheckpointMetadata;
 
-  private constructor(path: string, settings: Facts, saved?: State) {
+  private constructor(path: string, settings: CheckpointMetadata, saved?: State) {
     this.path = path;
     this.saved = saved;
     this.#settings = settings;
@@ -66,24 +66,24 @@ export class Checkpoint {
   /** Checks all that can be checked before the corpus is read. */
   static async open(path: string, settings: TrainSettings, { onNotice }: Hooks): Promise<Checkpoint> {
     await checkWritable(path);
-    const facts = Object.entries(settings).filter(([name]) => !FREE_OPTIONS.includes(name));
+    const corpusMetadata = Object.entries(settings).filter(([name]) => !FREE_OPTIONS.includes(name));
     const state = existsSync(path)
       ? await useOwnFile(path, KIND, async ({ metadata }) => parseJson(path, String(metadata.state), "state") as State)
       : undefined;
     if (
       state &&
-      !(state.settings && state.corpus && state.threads > 0 && state.place?.job >= 0 && state.place.epoch >= 0)
+      !(state.settings && state.corpus && state.threads > 0 && state.position?.job >= 0 && state.position.epoch >= 0)
     )
       throw damaged(path, "its state lacks a part");
     if (settings.resume && !state)
       onNotice?.(`There is no checkpoint at ${path}, so training starts from the beginning.`);
-    if (!settings.resume && state && state.place.seconds > PRECIOUS_SECONDS)
+    if (!settings.resume && state && state.position.seconds > PRECIOUS_SECONDS)
       throw new InputError(`${path} holds an unfinished run. Give --resume to go on with it, or remove it.`);
-    const named = Object.fromEntries(facts.map(([name, value]) => [flagName(name), value]));
+    const named = Object.fromEntries(corpusMetadata.map(([name, value]) => [flagName(name), value]));
     return new Checkpoint(path, named, settings.resume ? state : undefined);
   }
 
-  async restore(trainer: Trainer, corpus: Facts): Promise<void> {
+  async restore(trainer: Trainer, corpus: CheckpointMetadata): Promise<void> {
     if (!this.saved) return;
     this.#requireSame(this.saved.corpus, corpus, "other input");
     await useOwnFile(this.path, KIND, async (file) => {
@@ -95,8 +95,8 @@ export class Checkpoint {
   }
 
   /** No job may be running. */
-  async save(trainer: Trainer, corpus: Facts, threads: number, place: Place): Promise<void> {
-    const state: State = { place, threads, settings: this.#settings, corpus };
+  async save(trainer: Trainer, corpus: CheckpointMetadata, threads: number, position: TrainingPosition): Promise<void> {
+    const state: State = { position, threads, settings: this.#settings, corpus };
     const metadata = { format: KIND.format, version: String(KIND.version), state: JSON.stringify(state) };
     const tensors = {
       inputs: arrayTensor("F32", trainer.inputTable),
@@ -105,7 +105,7 @@ export class Checkpoint {
     await writeWhole([[this.path, writeTensorFile(metadata, tensors)]]);
   }
 
-  #requireSame(saved: Facts, given: Facts, what: string): void {
+  #requireSame(saved: CheckpointMetadata, given: CheckpointMetadata, what: string): void {
     const shown = (value: unknown) => (value === undefined || String(value) === "" ? "none" : String(value));
     const differences = Object.keys({ ...saved, ...given })
       .filter((name) => shown(saved[name]) !== shown(given[name]))

@@ -4,7 +4,7 @@ import { forEachJob, type Pool } from "../../runtime/pool.js";
 import type { Spool } from "../../text/corpus/spool.js";
 import type { TrainOptions, TrainSettings } from "../words/options.js";
 import { trainingTask } from "../words/train-task.js";
-import type { Place } from "./checkpoint.js";
+import type { TrainingPosition } from "./checkpoint.js";
 import type { Schedule } from "./schedule.js";
 import type { Trainer } from "./tables.js";
 
@@ -14,7 +14,7 @@ const DIVERGED_LOSS = 2 * Math.LN2;
 const CHECKPOINT_PATIENCE = 30;
 const DEFAULT_CHECKPOINT_SECONDS = 60;
 
-export interface Course {
+export interface TrainingPlan {
   readonly settings: TrainSettings;
   readonly hooks: TrainOptions;
   readonly pool: Pool;
@@ -23,7 +23,7 @@ export interface Course {
   readonly trainer: Trainer;
   readonly tokens: number;
   /** It is moved on as the jobs finish. */
-  readonly place: Place;
+  readonly position: TrainingPosition;
   saveCheckpoint?(): Promise<void>;
   snapshot(): Embedding;
 }
@@ -38,50 +38,50 @@ export function divergence({ lr }: TrainSettings): InputError {
 }
 
 /** Runs the epoch's jobs until they end or `shouldPause`. All that were started have finished when it returns. */
-async function runJobs(course: Course, clock: () => number, shouldPause: () => boolean): Promise<void> {
-  const { settings, hooks, pool, spool, schedule, trainer, place } = course;
+async function runJobs(plan: TrainingPlan, clock: () => number, shouldPause: () => boolean): Promise<void> {
+  const { settings, hooks, pool, spool, schedule, trainer, position } = plan;
   const { jobsPerEpoch } = schedule;
   const runner = schedule.isBrief ? pool.inline : pool;
-  const total = course.tokens * settings.epochs;
-  const first = place.job;
-  let finished = place.epoch * jobsPerEpoch + first;
-  await forEachJob(jobsPerEpoch - first, trainer.lanes.length, async (_, lane) => {
-    if (place.job > first && shouldPause()) return;
-    const job = place.job++;
-    const tally = await runner.run(trainingTask, {
-      lane: trainer.lanes[lane],
+  const total = plan.tokens * settings.epochs;
+  const first = position.job;
+  let finished = position.epoch * jobsPerEpoch + first;
+  await forEachJob(jobsPerEpoch - first, trainer.threads.length, async (_, thread) => {
+    if (position.job > first && shouldPause()) return;
+    const job = position.job++;
+    const result = await runner.run(trainingTask, {
+      thread: trainer.threads[thread],
       spool: spool.descriptor,
-      spans: schedule.spans(place.epoch, job),
+      spans: schedule.spans(position.epoch, job),
       seed: settings.seed,
-      number: place.epoch * jobsPerEpoch + job,
+      number: position.epoch * jobsPerEpoch + job,
     });
-    if (!(tally.loss <= DIVERGED_LOSS * tally.decisions)) throw divergence(settings);
-    place.loss += tally.loss;
-    place.predictions += tally.predictions;
-    place.hasLearnt ||= tally.predictions > 0;
-    place.seconds = clock();
+    if (!(result.loss <= DIVERGED_LOSS * result.decisions)) throw divergence(settings);
+    position.loss += result.loss;
+    position.predictions += result.predictions;
+    position.hasLearnt ||= result.predictions > 0;
+    position.seconds = clock();
     const done = Math.round((total * ++finished) / (settings.epochs * jobsPerEpoch));
     hooks.onProgress?.({
       phase: "training",
       done,
       total,
-      seconds: place.seconds,
-      loss: place.loss / (place.predictions || 1),
+      seconds: position.seconds,
+      loss: position.loss / (position.predictions || 1),
     });
   });
 }
 
-export async function runEpochs(course: Course): Promise<void> {
-  const { settings, hooks, schedule, place, saveCheckpoint, snapshot } = course;
-  const [earlier, elapsed] = [place.seconds, stopwatch()];
+export async function runEpochs(plan: TrainingPlan): Promise<void> {
+  const { settings, hooks, schedule, position, saveCheckpoint, snapshot } = plan;
+  const [earlier, elapsed] = [position.seconds, stopwatch()];
   let due = saveCheckpoint ? (settings.checkpointEvery ?? DEFAULT_CHECKPOINT_SECONDS) : Infinity;
   const shouldPause = () => elapsed() >= due || Boolean(hooks.signal?.aborted);
   const stopping = new AbortController();
-  while (place.epoch < settings.epochs && !stopping.signal.aborted) {
-    await runJobs(course, () => earlier + elapsed(), shouldPause);
-    if (place.job === schedule.jobsPerEpoch) {
-      const report = { epoch: place.epoch + 1, loss: place.loss / (place.predictions || 1) };
-      Object.assign(place, { epoch: report.epoch, job: 0, loss: 0, predictions: 0 });
+  while (position.epoch < settings.epochs && !stopping.signal.aborted) {
+    await runJobs(plan, () => earlier + elapsed(), shouldPause);
+    if (position.job === schedule.jobsPerEpoch) {
+      const report = { epoch: position.epoch + 1, loss: position.loss / (position.predictions || 1) };
+      Object.assign(position, { epoch: report.epoch, job: 0, loss: 0, predictions: 0 });
       await hooks.onEpoch?.(report, { snapshot, stop: () => stopping.abort() });
     }
     if (!shouldPause()) continue;

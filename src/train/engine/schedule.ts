@@ -38,7 +38,7 @@ export class Schedule {
   readonly spanLength: number;
   readonly jobsPerEpoch: number;
   /** How many threads there is work for. */
-  readonly lanes: number;
+  readonly threadCount: number;
   /** Whether the run would be over before a worker had started. */
   readonly isBrief: boolean;
   readonly #length: number;
@@ -55,8 +55,8 @@ export class Schedule {
     this.spanLength = Math.max(1024, 200 * settings.window);
     // One more than the length needs, because the cuts move from epoch to epoch.
     this.#spanCount = Math.ceil(length / this.spanLength) + 1;
-    this.lanes = this.isBrief ? 1 : Math.min(threads, Math.ceil(this.#spanCount / 8));
-    this.#spansPerJob = Math.ceil(this.#spanCount / (this.lanes * Math.ceil(epochJobs / this.lanes)));
+    this.threadCount = this.isBrief ? 1 : Math.min(threads, Math.ceil(this.#spanCount / 8));
+    this.#spansPerJob = Math.ceil(this.#spanCount / (this.threadCount * Math.ceil(epochJobs / this.threadCount)));
     this.jobsPerEpoch = Math.ceil(this.#spanCount / this.#spansPerJob);
     // Steps of the golden ratio spread any run of spans evenly over the corpus, so that no topic comes all at once.
     this.#stride = Math.round(this.#spanCount * GOLDEN_RATIO);

@@ -1,9 +1,9 @@
 import { instantiate, roundUp } from "../../runtime/kernels.js";
-import { layOut, layOutLanes } from "../../runtime/layout.js";
+import { layOut, layOutPerThread } from "../../runtime/layout.js";
 import { arenaLimit, createArena } from "../../runtime/memory.js";
 
-/** Five arrays of 1,200 entries: see kernels/train/outputs.ts. */
-const ANSWERS_BYTES = 24000;
+/** Five arrays of 1,200 entries: see kernels/train/targets.ts. */
+const TARGETS_BYTES = 24000;
 /** The rows that each thread keeps a copy of take most of the writes in natural text. */
 const MOST_HOT_ROWS = 4096;
 const MOST_HOT_BYTES = 64e6;
@@ -15,7 +15,7 @@ export interface TrainerShape {
   readonly hierarchical: boolean;
   /** Given for skip-gram in hyperbolic space: see kernels/train/hyperbolic.ts. */
   readonly steepness?: number;
-  /** Whether words answer with their input rows, so that there is no output table. */
+  /** Whether the input rows serve as the targets too, so that there is no output table. */
   readonly tied?: boolean;
   readonly fixedWindow?: boolean;
   readonly sumsContext?: boolean;
@@ -32,11 +32,11 @@ export interface TrainerShape {
   /** The most ids in one call of `trainSpan`. */
   readonly spanLength: number;
   /** How many threads will train. */
-  readonly lanes: number;
+  readonly threadCount: number;
 }
 
 /** All that one thread needs to train. It can be sent to a worker. */
-export interface TrainerLane {
+export interface TrainerThread {
   readonly memory: WebAssembly.Memory;
   readonly variables: Record<string, number | boolean>;
   readonly ids: number;
@@ -66,19 +66,19 @@ function plan(shape: TrainerShape) {
     inputCount = wordCount,
     lastId,
     spanLength,
-    lanes,
+    threadCount,
   } = shape;
-  const stageCount = parts ? 2 ** Math.ceil(Math.log2(2 * window + 2)) : 0;
+  const windowRowCount = parts ? 2 ** Math.ceil(Math.log2(2 * window + 2)) : 0;
   const mostParts =
     parts?.subarray(0, wordCount).reduce((most, start, word) => Math.max(most, parts[word + 1] - start), 0) ?? 0;
   const rowBytes = roundUp(dim, 4) * 4 + (steepness ? 16 : 0);
   const hotCount =
-    lanes === 1
+    threadCount === 1
       ? 0
       : Math.min(
           wordCount,
           (inputCount > wordCount ? 4 : 1) * MOST_HOT_ROWS,
-          Math.floor(MOST_HOT_BYTES / (4 * lanes * rowBytes)),
+          Math.floor(MOST_HOT_BYTES / (4 * threadCount * rowBytes)),
         );
   const poolSize = 2 ** Math.ceil(Math.log2(POOL_PER_NEGATIVE * Math.max(5, negatives)));
   const shared = layOut({
@@ -87,32 +87,36 @@ function plan(shape: TrainerShape) {
     idTable: (lastId + 1) * 8,
     lossTable: wordCount * 8,
     partsTable: parts?.byteLength ?? 0,
-    inputTraffic: hotCount * 4,
-    outputTraffic: hotCount * 4,
+    inputUpdates: hotCount * 4,
+    outputUpdates: hotCount * 4,
   });
   const own = {
     // Each copy is followed by the rows as they were at the last exchange.
     hotInputs: 2 * hotCount * rowBytes,
     hotOutputs: tied ? 0 : 2 * hotCount * rowBytes,
     hidden: rowBytes,
-    stages: 2 * stageCount * rowBytes,
+    windowRows: 2 * windowRowCount * rowBytes,
     inputs: Math.max(2 * window, mostParts) * 4,
-    answers: ANSWERS_BYTES,
-    noisePool: poolSize * 4,
+    targets: TARGETS_BYTES,
+    negativePool: poolSize * 4,
     ids: spanLength * 4,
   };
-  const perThread = layOutLanes(own, lanes, shared.end);
+  const perThread = layOutPerThread(own, threadCount, shared.end);
   if (!parts) shared.addresses.partsTable = 0;
   if (tied) {
     shared.addresses.outputTable = shared.addresses.inputTable;
-    for (const lane of perThread.lanes) lane.hotOutputs = lane.hotInputs;
+    for (const thread of perThread.threads) thread.hotOutputs = thread.hotInputs;
   }
-  return { sizes: { rowBytes, hotCount, poolSize, stageMask: stageCount - 1 }, tables: shared.addresses, ...perThread };
+  return {
+    sizes: { rowBytes, hotCount, poolSize, windowRowMask: windowRowCount - 1 },
+    tables: shared.addresses,
+    ...perThread,
+  };
 }
 
 /** The tables of one training run, in one memory that all threads share. The caller fills them. */
 export class Trainer {
-  readonly lanes: TrainerLane[];
+  readonly threads: TrainerThread[];
   /** Rows are padded with zeros to a multiple of four numbers. */
   readonly inputTable: Float32Array;
   readonly outputTable: Float32Array;
@@ -121,8 +125,8 @@ export class Trainer {
   /** The alias table of noise words, or the Huffman tree. */
   readonly lossTable: Uint32Array;
   /** For each row that threads may keep a copy of, the decisions that one span makes with it. */
-  readonly inputTraffic: Float32Array;
-  readonly outputTraffic: Float32Array;
+  readonly inputUpdates: Float32Array;
+  readonly outputUpdates: Float32Array;
   readonly #shape: TrainerShape;
   readonly #stride: number;
 
@@ -143,7 +147,7 @@ export class Trainer {
       wordCount,
       spanLength,
     } = shape;
-    const { sizes, tables, lanes, end } = plan(shape);
+    const { sizes, tables, threads, end } = plan(shape);
     const memory = createArena(end);
     const floats = (address: number, count: number) => new Float32Array(memory.buffer, address, count);
     this.#shape = shape;
@@ -153,8 +157,8 @@ export class Trainer {
     this.outputTable = floats(tables.outputTable, (wordCount * sizes.rowBytes) / 4);
     this.idTable = new Uint32Array(memory.buffer, tables.idTable, 2 * (shape.lastId + 1));
     this.lossTable = new Uint32Array(memory.buffer, tables.lossTable, 2 * wordCount);
-    this.inputTraffic = floats(tables.inputTraffic, sizes.hotCount);
-    this.outputTraffic = floats(tables.outputTraffic, sizes.hotCount);
+    this.inputUpdates = floats(tables.inputUpdates, sizes.hotCount);
+    this.outputUpdates = floats(tables.outputUpdates, sizes.hotCount);
     const common = {
       cbow,
       hierarchical,
@@ -164,16 +168,16 @@ export class Trainer {
       window,
       negatives,
       wordCount,
-      threads: lanes.length,
+      threads: threads.length,
       ...sizes,
       ...tables,
     };
-    this.lanes = lanes.map(({ ids, ...own }) => ({ memory, variables: { ...common, ...own }, ids, spanLength }));
+    this.threads = threads.map(({ ids, ...own }) => ({ memory, variables: { ...common, ...own }, ids, spanLength }));
   }
 
   /** Fills the rows of a table within ±1/dim, as gensim starts its input rows. A row with a key depends on that alone. */
   randomize(table: Float32Array, seed: number, keys: Iterable<readonly [row: number, key: number]> = []): void {
-    const { kernel } = openLane(this.lanes[0]);
+    const { kernel } = openTrainKernel(this.threads[0]);
     const { dim } = this.#shape;
     kernel.startJob(seed, table === this.inputTable ? -1 : -2);
     kernel.randomizeRows(table.byteOffset, table.length / this.#stride, dim, 1 / dim);
@@ -190,15 +194,15 @@ export class Trainer {
 
   /** Gives each thread its copy of the first `hotCount` rows. The last step before training. */
   copyHotRows(hotCount: number): void {
-    for (const lane of this.lanes) {
-      lane.variables.hotCount = hotCount;
-      openLane(lane).kernel.exchangeHotRows(Infinity, 1);
+    for (const thread of this.threads) {
+      thread.variables.hotCount = hotCount;
+      openTrainKernel(thread).kernel.exchangeHotRows(Infinity, 1);
     }
   }
 }
 
-/** The kernel of a lane on the calling thread, and the buffer that takes a span's ids. */
-export function openLane({ memory, variables, ids, spanLength }: TrainerLane) {
+/** The kernel of a thread on the calling thread, and the buffer that takes a span's ids. */
+export function openTrainKernel({ memory, variables, ids, spanLength }: TrainerThread) {
   return {
     kernel: instantiate<TrainKernel>("train", memory, variables),
     ids: new Uint32Array(memory.buffer, ids, spanLength),

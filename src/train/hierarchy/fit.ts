@@ -6,13 +6,13 @@ import type { Graph } from "../../graph/graph.js";
 import { GraphArena, NO_NODE, trainQueriesTask } from "../../graph/kernel.js";
 import { Random } from "../../math/random.js";
 import { forEachJob, type Pool } from "../../runtime/pool.js";
-import { RowMatrixBuilder } from "../../storage/dense-rows.js";
+import { DenseRowsBuilder } from "../../storage/dense-rows.js";
 import type { HierarchyOptions, HierarchySettings } from "./options.js";
 import { chooseRecipe } from "./recipes.js";
 import { hasLoneRoot, spacingsOf } from "./starts.js";
 
 /** Each thread has a table of gradients, which one thread must add up: more would gain nothing. */
-const MOST_LANES = 4;
+const MOST_THREADS = 4;
 /** In coordinates compared: about 2 ms, below which a job is not worth sending to a worker, and about 100 ms. */
 const LEAST_JOB = 1e6;
 const LONGEST_JOB = 5e7;
@@ -53,12 +53,19 @@ export async function fitPoints(
   const queries = queriesOf(graph, frozen);
 
   const pairsPerQuery =
-    positives.pairCount / nodeCount + sampling.rivalCount + sampling.candidateCount + sampling.uniformCount;
+    positives.pairCount / nodeCount + sampling.hardNegativeCount + sampling.candidateCount + sampling.uniformCount;
   const work = queries.length * pairsPerQuery * (dim + 10);
-  const lanes = Math.max(1, Math.min(pool.size, MOST_LANES, Math.floor(work / LEAST_JOB)));
-  const jobs = lanes * Math.ceil(work / lanes / LONGEST_JOB);
-  const runner = lanes > 1 ? pool : pool.inline;
-  const shape = { hyperbolic: space === "poincare", nodeCount, dim, longestList: positives.longest, lanes, sampling };
+  const threadCount = Math.max(1, Math.min(pool.size, MOST_THREADS, Math.floor(work / LEAST_JOB)));
+  const jobs = threadCount * Math.ceil(work / threadCount / LONGEST_JOB);
+  const runner = threadCount > 1 ? pool : pool.inline;
+  const shape = {
+    hyperbolic: space === "poincare",
+    nodeCount,
+    dim,
+    longestList: positives.longest,
+    threadCount,
+    sampling,
+  };
   const tables = { positives: positives.table, links: links.table, parents, frozen, queries };
   const arena = new GraphArena(shape, movesSubtrees ? { ...tables, spacings: spacingsOf(parents, dim) } : tables);
 
@@ -70,10 +77,10 @@ export async function fitPoints(
   for (let epoch = 0; epoch < epochs; epoch++) {
     const rate = lr * recipe.pace(epoch, epochs);
     if (!movesSubtrees) random.shuffle(arena.queries);
-    await forEachJob(jobs, lanes, (job, lane) => {
+    await forEachJob(jobs, threadCount, (job, thread) => {
       const [first, end] = [job, job + 1].map((cut) => Math.floor((queries.length * cut) / jobs));
       return runner.run(trainQueriesTask, {
-        lane: arena.lanes[lane],
+        thread: arena.threads[thread],
         first,
         end,
         rate: movesSubtrees ? 0 : rate,
@@ -87,7 +94,7 @@ export async function fitPoints(
   arena.kernel.settlePoints();
 
   const added = [...names.keys()].filter((node) => oldRows[node] === undefined);
-  const points = new RowMatrixBuilder(dim, GEOMETRIES[space].Values);
+  const points = new DenseRowsBuilder(dim, GEOMETRIES[space].Values);
   for (const node of added) points.append().set(arena.point(node));
   const vocabulary = (fixed?.vocabulary ?? new Vocabulary([])).concat(added.map((node) => names[node]));
   const edges = graph.pairs.map((node) => (fixed ? vocabulary.require(names[node]) : node));

@@ -68,7 +68,7 @@ export async function hierarchy(
 }
 
 /** New nodes need all their ancestors, and must keep clear of all other nodes, though the user names only parents. */
-function addStoredEdges(list: EdgeList, { words, traits: { edges = new Uint32Array() } }: Embedding): void {
+function addStoredEdges(list: EdgeList, { words, metadata: { edges = new Uint32Array() } }: Embedding): void {
   if (!words.some((word) => list.has(word))) {
     throw new InputError(`No node of ${list.source} is in the embedding. Link the new nodes to ones that it has.`);
   }

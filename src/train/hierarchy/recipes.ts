@@ -1,11 +1,11 @@
 import type { Space } from "../../embedding/options.js";
 import type { Sampling } from "../../graph/kernel.js";
 import type { HierarchySettings } from "./options.js";
-import { type Canvas, startAlongBranches, startAtRandom, startInNestedCaps } from "./starts.js";
+import { type StartingPoints, startAlongBranches, startAtRandom, startInNestedCaps } from "./starts.js";
 
 /** All that differs between the ways of training. */
 export interface Recipe {
-  readonly start: (canvas: Canvas) => void;
+  readonly start: (points: StartingPoints) => void;
   readonly sampling: Sampling;
   /** Whether points move once an epoch with their subtrees, and not alone after each node. */
   readonly movesSubtrees: boolean;
@@ -20,7 +20,7 @@ const WARM_UP_EPOCHS = 10;
 
 const riseAndFall = (epoch: number, epochs: number) => Math.min((epoch + 1) / WARM_UP_EPOCHS, 1 - epoch / epochs);
 
-/** Small graphs get more epochs, since they cost little. `pairs` counts a node's rivals too. */
+/** Small graphs get more epochs, since they cost little. `pairs` counts a node's hard negatives too. */
 function affordableEpochs(pairs: number): number {
   return Math.round(Math.max(40, Math.min(500, 2e8 / pairs)));
 }
@@ -34,7 +34,7 @@ export function chooseRecipe(
 ): Recipe {
   if (recipe === "published") {
     const sampling = {
-      rivalCount: 0,
+      hardNegativeCount: 0,
       candidateCount: 0,
       uniformCount: 50,
       sharpness: 1,
@@ -45,20 +45,32 @@ export function chooseRecipe(
     return { start: startAtRandom, sampling, movesSubtrees: false, epochs: BURN_IN_EPOCHS + 1500, lr: 0.03, pace };
   }
   const common = { epochs: affordableEpochs(edges + 16 * nodes), pace: riseAndFall };
-  const rivals = { rivalCount: 10, candidateCount: 6 };
+  const hardNegatives = { hardNegativeCount: 10, candidateCount: 6 };
   if (space === "poincare" && !undirected) {
     // On a circle the start is nearly right, and a node that passes its neighbours does more harm than good.
     const onCircle = dim === 2;
-    const sampling = { ...rivals, uniformCount: 0, sharpness: onCircle ? 16 : 4, urgent: !onCircle, anchored: true };
+    const sampling = {
+      ...hardNegatives,
+      uniformCount: 0,
+      sharpness: onCircle ? 16 : 4,
+      urgent: !onCircle,
+      anchored: true,
+    };
     return { ...common, start: startInNestedCaps, sampling, movesSubtrees: true, lr: onCircle ? 0.02 : 0.5 };
   }
-  const start = (canvas: Canvas) => startAlongBranches(canvas, space === "poincare");
+  const start = (points: StartingPoints) => startAlongBranches(points, space === "poincare");
   const stepwise = { ...common, start, movesSubtrees: false };
   const plain = { sharpness: 2, urgent: false, anchored: false };
   if (undirected)
-    return { ...stepwise, sampling: { ...plain, ...rivals, uniformCount: 5 }, lr: space === "poincare" ? 1 : 0.2 };
+    return {
+      ...stepwise,
+      sampling: { ...plain, ...hardNegatives, uniformCount: 5 },
+      lr: space === "poincare" ? 1 : 0.2,
+    };
   // A Euclidean space of few dimensions cannot get rid of near negatives, and does better not to try.
   const negatives =
-    dim < 15 ? { rivalCount: 0, candidateCount: 0, uniformCount: 30 } : { ...rivals, uniformCount: 15, sharpness: 4 };
+    dim < 15
+      ? { hardNegativeCount: 0, candidateCount: 0, uniformCount: 30 }
+      : { ...hardNegatives, uniformCount: 15, sharpness: 4 };
   return { ...stepwise, sampling: { ...plain, ...negatives }, lr: 0.2 };
 }

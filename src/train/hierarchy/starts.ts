@@ -11,7 +11,7 @@ const LARGEST_CAP = 1.3;
 const SHRINK = 0.65;
 
 /** Points to be filled in. Frozen ones are already in place. */
-export interface Canvas {
+export interface StartingPoints {
   readonly dim: number;
   readonly parents: Uint32Array;
   readonly frozen: Uint8Array;
@@ -45,14 +45,14 @@ export function hasLoneRoot(parents: Uint32Array): boolean {
 }
 
 /** Nickel and Kiela's start: uniform within 0.001 of the origin. */
-export function startAtRandom({ parents, frozen, random, point }: Canvas): void {
+export function startAtRandom({ parents, frozen, random, point }: StartingPoints): void {
   for (const node of parents.keys()) {
     if (!frozen[node]) point(node).set(point(node).map(() => (2 * random.uniform() - 1) * 0.001));
   }
 }
 
 /** Each node lies one step from its parent, outward and to a random side (after Sarkar 2011). */
-export function startAlongBranches({ dim, parents, frozen, random, point }: Canvas, hyperbolic: boolean): void {
+export function startAlongBranches({ dim, parents, frozen, random, point }: StartingPoints, hyperbolic: boolean): void {
   const step = new Float64Array(dim);
   const origin = new Float64Array(dim);
   for (const [node, parent] of parents.entries()) {
@@ -96,7 +96,7 @@ function placeOnCircle(children: Uint32Array, cap: number, sizes: Float64Array):
  * Seen from far out in the ball, a point at norm cos α is nearer than the origin just when the two directions are
  * within α of each other. So each node gets a cap of directions inside its parent's, and the norm of that cap.
  */
-export function startInNestedCaps({ dim, parents, frozen, random, point }: Canvas): void {
+export function startInNestedCaps({ dim, parents, frozen, random, point }: StartingPoints): void {
   const top = parents.length;
   const children = childrenOf(parents);
   const { sizes, heights } = measureSubtrees(parents);

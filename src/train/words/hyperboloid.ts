@@ -3,7 +3,7 @@
 // learns its direction.
 
 import { addScaled, length, setLength } from "../../math/vector.js";
-import { type RowMatrix, RowMatrixBuilder } from "../../storage/dense-rows.js";
+import { type DenseRows, DenseRowsBuilder } from "../../storage/dense-rows.js";
 
 /** In fewer dimensions no direction is to spare, and taking one out measured worse. */
 const LEAST_CENTRED_DIM = 8;
@@ -17,7 +17,7 @@ export function steepnessFor(dim: number): number {
  * Turns small random rows into points of the hyperboloid, as kernels/train/hyperbolic.ts lays them out. All start near
  * one direction, so that a rare word is not left with the noise of its start.
  */
-export function placeOnShells(table: Float32Array, frequencies: Float64Array, dim: number, stride: number): void {
+export function placeOnHyperboloid(table: Float32Array, frequencies: Float64Array, dim: number, stride: number): void {
   for (const [row, frequency] of frequencies.entries()) {
     const space = table.subarray(row * stride, row * stride + dim);
     const sinh = 1.25 * frequency ** -0.06;
@@ -32,12 +32,12 @@ export function placeOnShells(table: Float32Array, frequencies: Float64Array, di
  * Points of the Poincaré ball for the space parts of points on the hyperboloid. The direction that all words have in
  * common tells none apart, so it is taken out (after Mu and Viswanath 2018).
  */
-export function toBall(hyperboloid: RowMatrix, counts: Float64Array): RowMatrix {
+export function toBall(hyperboloid: DenseRows, counts: Float64Array): DenseRows {
   const total = counts.reduce((sum, count) => sum + count);
   const common = new Float64Array(hyperboloid.dim);
   for (const { first, values } of hyperboloid.dim >= LEAST_CENTRED_DIM ? hyperboloid.tiles(1) : [])
     addScaled(common, values, counts[first] / total / length(values));
-  const ball = new RowMatrixBuilder(hyperboloid.dim, Float64Array);
+  const ball = new DenseRowsBuilder(hyperboloid.dim, Float64Array);
   for (const { values } of hyperboloid.tiles(1)) {
     const point = ball.append();
     point.set(values);

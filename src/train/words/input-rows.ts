@@ -53,7 +53,7 @@ export function planInputRows(
   const order = Uint32Array.from(uses.keys()).sort((a, b) => uses[b] - uses[a] || a - b);
   const rowOf = new Uint32Array(order.length);
   for (let row = 0; row < order.length; row++) rowOf[order[row]] = row;
-  const isOld = (part: number) => (frozen?.traits.subwords?.rowOf(met[part - wordCount]) ?? -1) >= 0;
+  const isOld = (part: number) => (frozen?.metadata.subwords?.rowOf(met[part - wordCount]) ?? -1) >= 0;
   for (const [row, word] of words.entries()) {
     const isOldWord = frozen?.vocabulary.find(word) !== undefined;
     for (let at = starts[row]; at < starts[row + 1]; at++)

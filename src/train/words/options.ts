@@ -30,7 +30,7 @@ export const trainOptions = {
   space: choice("geometry of the vectors", SPACES, "euclidean"),
   dim: integer("numbers in each vector", 100, 1, 65536),
   window: integer("farthest context word on each side", 5, 1, 10000),
-  negative: integer("noise words for each prediction", 5, 0, 1000),
+  negative: integer("negative samples for each prediction", 5, 0, 1000),
   minCount: integer("leave out words that are rarer than this", 5, 0, 2 ** 32),
   sample: real("thin out words above this frequency; 0 keeps all", 1e-3, "0 or more", (value) => value >= 0),
   epochs: integer("passes over the corpus", 5, 1, 1e6),
@@ -49,7 +49,7 @@ export const trainOptions = {
   maxVocab: integer("keep only this many words, the most frequent", undefined, 2, 2 ** 24),
   vocabulary: wordList("keep just these words, in place of --min-count"),
   negativeExponent: real(
-    "noise words are drawn by their count to this power",
+    "negative samples are drawn by their count to this power",
     0.75,
     "from -2 to 2",
     (value) => Math.abs(value) <= 2,

@@ -5,7 +5,7 @@ const ALWAYS = 2 ** 31;
  * Writes an alias table (Walker 1977, Vose 1991) that draws word i in proportion to count^exponent. Each column is a
  * pair: the chance, out of 2^32, of the column's own word, and the word drawn otherwise. Returns each word's chance.
  */
-export function writeNoiseTable(counts: Float64Array, table: Uint32Array, exponent: number): Float64Array {
+export function writeAliasTable(counts: Float64Array, table: Uint32Array, exponent: number): Float64Array {
   const powers = counts.map((count) => count ** exponent);
   const total = powers.reduce((sum, power) => sum + power);
   const chances = powers.map((power) => power / total);
@@ -18,11 +18,11 @@ export function writeNoiseTable(counts: Float64Array, table: Uint32Array, expone
   }
   while (light.length > 0 && heavy.length > 0) {
     const column = light.pop() as number;
-    const donor = heavy[heavy.length - 1];
+    const alias = heavy[heavy.length - 1];
     table[2 * column] = weights[column] * 2 ** 32;
-    table[2 * column + 1] = donor;
-    weights[donor] -= 1 - weights[column];
-    if (weights[donor] < 1) light.push(heavy.pop() as number);
+    table[2 * column + 1] = alias;
+    weights[alias] -= 1 - weights[column];
+    if (weights[alias] < 1) light.push(heavy.pop() as number);
   }
   return chances;
 }

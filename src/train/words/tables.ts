@@ -1,34 +1,34 @@
 import { crc32 } from "node:zlib";
 import type { Embedding } from "../../embedding/embedding.js";
 import { InputError } from "../../errors.js";
-import type { Census } from "../../text/corpus/encode.js";
+import type { WordCounts } from "../../text/corpus/encode.js";
 import { byteSize, counted } from "../../wording.js";
 import { writeHuffmanTree } from "../engine/huffman.js";
 import { decisionsPerWord, predictionsPerToken, type Schedule } from "../engine/schedule.js";
 import { Trainer } from "../engine/tables.js";
-import { placeOnShells, steepnessFor } from "./hyperboloid.js";
+import { placeOnHyperboloid, steepnessFor } from "./hyperboloid.js";
 import { planInputRows } from "./input-rows.js";
 import type { TrainSettings } from "./options.js";
-import { keepingChances, writeIdTable, writeNoiseTable } from "./sampling.js";
+import { keepingChances, writeAliasTable, writeIdTable } from "./sampling.js";
 
 /** A sum of the rates of a row's decisions, beyond which more does not improve it. */
 const AMPLE_TRAINING = 2000;
 
 /** Allocates and fills all that the training loop reads. */
 export function prepareTables(
-  census: Census,
+  wordCounts: WordCounts,
   { spanLength }: Schedule,
-  lanes: number,
+  threadCount: number,
   settings: TrainSettings,
   frozen?: Embedding,
 ) {
   const { model, loss, dim, window, negative: negatives } = settings;
-  const wordCount = census.ids.length;
+  const wordCount = wordCounts.ids.length;
   const hierarchical = loss === "hierarchical";
   const hyperbolic = settings.space === "poincare";
-  const { words } = census.vocabulary;
-  const chances = keepingChances(census.counts, settings.sample);
-  const kept = census.counts.map((count, row) => count * chances[row]);
+  const { words } = wordCounts.vocabulary;
+  const chances = keepingChances(wordCounts.counts, settings.sample);
+  const kept = wordCounts.counts.map((count, row) => count * chances[row]);
   const rows = planInputRows(words, kept, settings.rule, frozen);
   const shape = {
     fixedWindow: settings.fixedWindow,
@@ -44,9 +44,9 @@ export function prepareTables(
     window,
     negatives,
     wordCount,
-    lastId: census.distinct,
+    lastId: wordCounts.distinct,
     spanLength,
-    lanes,
+    threadCount,
   };
   const { needed, limit } = Trainer.size(shape);
   if (needed > limit) {
@@ -58,17 +58,17 @@ export function prepareTables(
   }
 
   const trainer = new Trainer(shape);
-  writeIdTable(census.ids, chances, trainer.idTable);
+  writeIdTable(wordCounts.ids, chances, trainer.idTable);
   const allKept = kept.reduce((sum, count) => sum + count);
   const outputUses = hierarchical
-    ? writeHuffmanTree(census.counts, trainer.lossTable)
-    : writeNoiseTable(census.counts, trainer.lossTable, settings.negativeExponent).map(
+    ? writeHuffmanTree(wordCounts.counts, trainer.lossTable)
+    : writeAliasTable(wordCounts.counts, trainer.lossTable, settings.negativeExponent).map(
         (chance, row) => kept[row] + chance * negatives * allKept,
       );
-  const perSpan = (predictionsPerToken(settings) * spanLength) / census.tokens;
-  for (const row of trainer.inputTraffic.keys()) {
-    trainer.inputTraffic[row] = rows.uses[row] * decisionsPerWord(settings) * perSpan;
-    trainer.outputTraffic[row] = (outputUses[row] ?? 1) * perSpan;
+  const perSpan = (predictionsPerToken(settings) * spanLength) / wordCounts.tokens;
+  for (const row of trainer.inputUpdates.keys()) {
+    trainer.inputUpdates[row] = rows.uses[row] * decisionsPerWord(settings) * perSpan;
+    trainer.outputUpdates[row] = (outputUses[row] ?? 1) * perSpan;
   }
   for (const table of hyperbolic && hierarchical ? [trainer.inputTable, trainer.outputTable] : [trainer.inputTable]) {
     // Shards that are given one vocabulary start each word from the same row.
@@ -78,9 +78,9 @@ export function prepareTables(
       settings.vocabulary ? words.map((word, row) => [rows.own[row], crc32(word)]) : [],
     );
     if (hyperbolic)
-      placeOnShells(
+      placeOnHyperboloid(
         table,
-        census.counts.map((count) => count / census.tokens),
+        wordCounts.counts.map((count) => count / wordCounts.tokens),
         dim,
         table.length / wordCount,
       );
@@ -94,9 +94,9 @@ export function prepareTables(
  * trained far more than they need. `allRates` is the sum of the rates of all spans.
  */
 export function shareHotRows(trainer: Trainer, allRates: number): void {
-  const lanes = trainer.lanes.length;
-  const { inputTraffic, outputTraffic } = trainer;
+  const threadCount = trainer.threads.length;
+  const { inputUpdates, outputUpdates } = trainer;
   const canSpareRate = (row: number) =>
-    (Math.min(inputTraffic[row], outputTraffic[row]) * allRates) / lanes > AMPLE_TRAINING;
-  trainer.copyHotRows(lanes <= 2 ? inputTraffic.length : [...inputTraffic.keys()].filter(canSpareRate).length);
+    (Math.min(inputUpdates[row], outputUpdates[row]) * allRates) / threadCount > AMPLE_TRAINING;
+  trainer.copyHotRows(threadCount <= 2 ? inputUpdates.length : [...inputUpdates.keys()].filter(canSpareRate).length);
 }

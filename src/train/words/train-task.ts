@@ -1,25 +1,25 @@
 import { defineTask } from "../../runtime/pool.js";
 import { readSpool } from "../../text/corpus/spool.js";
 import type { Span } from "../engine/schedule.js";
-import { openLane, type TrainerLane } from "../engine/tables.js";
+import { openTrainKernel, type TrainerThread } from "../engine/tables.js";
 
 export interface TrainingJob {
-  readonly lane: TrainerLane;
+  readonly thread: TrainerThread;
   readonly spool: number;
   readonly spans: readonly Span[];
   readonly seed: number;
   readonly number: number;
 }
 
-export interface Tally {
+export interface JobResult {
   readonly loss: number;
   readonly predictions: number;
   /** The yes-or-no decisions that the predictions took. */
   readonly decisions: number;
 }
 
-export function runTrainingJob({ lane, spool, spans, seed, number }: TrainingJob): Tally {
-  const { kernel, ids } = openLane(lane);
+export function runTrainingJob({ thread, spool, spans, seed, number }: TrainingJob): JobResult {
+  const { kernel, ids } = openTrainKernel(thread);
   kernel.startJob(seed, number);
   for (const [index, { first, length, rate }] of spans.entries()) {
     readSpool(spool, first, ids.subarray(0, length));

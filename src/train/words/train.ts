@@ -7,14 +7,14 @@ import { openCorpus } from "../../text/corpus/open.js";
 import { type Corpus, corpusName } from "../../text/corpus/sources.js";
 import { Spool } from "../../text/corpus/spool.js";
 import { grouped } from "../../wording.js";
-import { Checkpoint, type Place } from "../engine/checkpoint.js";
+import { Checkpoint, type TrainingPosition } from "../engine/checkpoint.js";
 import { divergence, runEpochs } from "../engine/epochs.js";
 import { Schedule } from "../engine/schedule.js";
-import { harvest } from "./extract-vectors.js";
+import { extractVectors } from "./extract-vectors.js";
 import { resolveTrainOptions, type TrainOptions } from "./options.js";
 import { prepareTables, shareHotRows } from "./tables.js";
 import { copyStart, joinWithStart, openStart } from "./update.js";
-import { countWords, type Run } from "./vocabulary.js";
+import { type Run, readVocabulary } from "./vocabulary.js";
 
 /** `onTraining` is called when the first job is about to start. */
 async function learn(
@@ -25,26 +25,26 @@ async function learn(
 ): Promise<Embedding> {
   const { name, settings, hooks, pool, spool, start } = run;
   const { text, phrases, jobs } = await openCorpus(corpus, { ...hooks, ...settings }, pool.size);
-  const census = await countWords(jobs, run);
+  const wordCounts = await readVocabulary(jobs, run);
   const threads = checkpoint?.saved?.threads ?? pool.size;
   const schedule = new Schedule(spool.length, threads, settings);
   const { trainer, rows } = prepareTables(
-    census,
+    wordCounts,
     schedule,
-    Math.min(pool.size, schedule.lanes),
+    Math.min(pool.size, schedule.threadCount),
     settings,
     settings.freeze ? start : undefined,
   );
-  if (start) copyStart(start, trainer, census.vocabulary.words, rows, settings);
+  if (start) copyStart(start, trainer, wordCounts.vocabulary.words, rows, settings);
 
-  const facts = {
-    "the number of tokens": grouped(census.tokens),
-    "the number of words": grouped(census.ids.length),
-    "the corpus's checksum": census.checksum,
+  const corpusMetadata = {
+    "the number of tokens": grouped(wordCounts.tokens),
+    "the number of words": grouped(wordCounts.ids.length),
+    "the corpus's checksum": wordCounts.checksum,
     "the checksum of --from": start && checkpoint && crc32(trainer.inputTable),
   };
-  await checkpoint?.restore(trainer, facts);
-  const place: Place = checkpoint?.saved?.place ?? {
+  await checkpoint?.restore(trainer, corpusMetadata);
+  const position: TrainingPosition = checkpoint?.saved?.position ?? {
     epoch: 0,
     job: 0,
     loss: 0,
@@ -52,19 +52,19 @@ async function learn(
     hasLearnt: false,
     seconds: 0,
   };
-  if (checkpoint?.saved) hooks.onNotice?.(`Resuming in epoch ${Math.min(settings.epochs, place.epoch + 1)}.`);
-  shareHotRows(trainer, (settings.epochs * census.tokens * settings.lr) / 2 / schedule.spanLength);
+  if (checkpoint?.saved) hooks.onNotice?.(`Resuming in epoch ${Math.min(settings.epochs, position.epoch + 1)}.`);
+  shareHotRows(trainer, (settings.epochs * wordCounts.tokens * settings.lr) / 2 / schedule.spanLength);
 
   const result = (isLast: boolean) => {
-    const { matrix, traits } = harvest(trainer, rows, census, settings, isLast);
+    const { matrix, metadata } = extractVectors(trainer, rows, wordCounts, settings, isLast);
     if (!matrix.isFinite()) throw divergence(settings);
-    const trained = new Embedding(census.vocabulary, matrix, { ...traits, textSettings: text, phrases });
+    const trained = new Embedding(wordCounts.vocabulary, matrix, { ...metadata, textSettings: text, phrases });
     return start && !run.listed ? joinWithStart(start, trained, settings.freeze) : trained;
   };
   const saveCheckpoint =
     checkpoint &&
     (async () => {
-      await checkpoint.save(trainer, facts, threads, place);
+      await checkpoint.save(trainer, corpusMetadata, threads, position);
       if (hooks.signal?.aborted) hooks.onNotice?.(`Saved ${checkpoint.path}. Give --resume to go on from there.`);
     });
   onTraining();
@@ -72,12 +72,12 @@ async function learn(
     ...run,
     schedule,
     trainer,
-    tokens: census.tokens,
-    place,
+    tokens: wordCounts.tokens,
+    position,
     saveCheckpoint,
     snapshot: () => result(false),
   });
-  if (!place.hasLearnt) {
+  if (!position.hasLearnt) {
     throw new EmptyCorpusError(
       `No line of ${name} had two words left to learn from. Put a sentence on each line, or keep more words with --min-count 1 and --sample 0.`,
     );

@@ -6,7 +6,7 @@ import { Vocabulary } from "../../embedding/vocabulary.js";
 import { InputError, OptionError } from "../../errors.js";
 import { addScaled } from "../../math/vector.js";
 import { flagName } from "../../options.js";
-import { RowMatrix } from "../../storage/dense-rows.js";
+import { DenseRows } from "../../storage/dense-rows.js";
 import { corpusOptionsFor } from "../../text/corpus/word-counts.js";
 import type { Trainer } from "../engine/tables.js";
 import type { InputRows } from "./input-rows.js";
@@ -22,7 +22,7 @@ export async function openStart(options: TrainOptions): Promise<{ start?: Embedd
   const name = typeof from === "string" ? from : "The starting embedding";
   if (start.space !== "euclidean" || options.space === "poincare")
     throw new InputError("--from needs Euclidean vectors, and trains in Euclidean space.");
-  const { subwords, outputs } = start.traits;
+  const { subwords, outputs } = start.metadata;
   const fixed = { dim: start.dim, ...(subwords && { subwords: subwords.lengths, buckets: subwords.rule.buckets }) };
   for (const [option, value] of Object.entries(fixed)) {
     const given = options[option as keyof typeof fixed];
@@ -51,7 +51,7 @@ export function copyStart(
   rows: InputRows,
   { rule, loss }: TrainSettings,
 ): void {
-  const { subwords, outputs } = start.traits;
+  const { subwords, outputs } = start.metadata;
   const ngramRow = new Map<number, number>();
   for (const [place, bucket] of rows.buckets.entries()) {
     ngramRow.set(bucket, rows.ngramRows[place]);
@@ -71,10 +71,10 @@ export function copyStart(
 }
 
 /** The old rows, with those that were trained replaced, and then the new ones. `places` has each trained row's old row, or -1. */
-function overlay(old: RowMatrix, trained: RowMatrix, places: readonly number[], isFrozen: boolean): RowMatrix {
+function overlay(old: DenseRows, trained: DenseRows, places: readonly number[], isFrozen: boolean): DenseRows {
   let updated = old;
   if (!isFrozen) {
-    updated = RowMatrix.zeros(old.rowCount, old.dim);
+    updated = DenseRows.zeros(old.rowCount, old.dim);
     for (const { first, values } of old.tiles(old.rowCount)) updated.write(first, values);
     for (const [row, place] of places.entries()) if (place >= 0) updated.row(place).set(trained.row(row));
   }
@@ -105,10 +105,10 @@ export function joinWithStart(start: Embedding, trained: Embedding, isFrozen: bo
   let next = start.size;
   for (const [row, place] of places.entries())
     counts[place < 0 ? next++ : place] += trained.vocabulary.counts?.[row] ?? 0;
-  const [old, { subwords, outputs }] = [start.traits, trained.traits];
+  const [old, { subwords, outputs }] = [start.metadata, trained.metadata];
   return new Embedding(new Vocabulary(words, counts), overlay(start.matrix, trained.matrix, places, isFrozen), {
-    ...trained.traits,
+    ...trained.metadata,
     subwords: old.subwords && subwords ? overlaySubwords(old.subwords, subwords, isFrozen) : subwords,
-    outputs: outputs && overlay(old.outputs ?? RowMatrix.zeros(start.size, start.dim), outputs, places, false),
+    outputs: outputs && overlay(old.outputs ?? DenseRows.zeros(start.size, start.dim), outputs, places, false),
   });
 }

@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import type { Embedding } from "../../embedding/embedding.js";
 import { EmptyCorpusError } from "../../errors.js";
 import type { Pool } from "../../runtime/pool.js";
-import { type Census, countCorpus, takeCensus } from "../../text/corpus/encode.js";
+import { buildVocabulary, countCorpus, type WordCounts } from "../../text/corpus/encode.js";
 import type { OpenCorpus } from "../../text/corpus/open.js";
 import type { Spool } from "../../text/corpus/spool.js";
 import { counted } from "../../wording.js";
@@ -22,7 +22,7 @@ export interface Run {
 }
 
 /** Reads the corpus into the spool. `checksum` is of its ids and its kept words. */
-export async function countWords(jobs: OpenCorpus["jobs"], run: Run): Promise<Census & { checksum: number }> {
+export async function readVocabulary(jobs: OpenCorpus["jobs"], run: Run): Promise<WordCounts & { checksum: number }> {
   const { name, settings, hooks, pool, spool, start, listed } = run;
   const { minCount, maxVocab } = settings;
   const elapsed = stopwatch();
@@ -33,24 +33,24 @@ export async function countWords(jobs: OpenCorpus["jobs"], run: Run): Promise<Ce
     hooks.onProgress?.({ phase: "counting", done: spool.length, seconds: elapsed() });
   });
   const isKnown = start && ((word: string) => start.vocabulary.find(word) !== undefined);
-  const census = takeCensus(
+  const wordCounts = buildVocabulary(
     table,
     listed ? Infinity : minCount,
     listed ? (word) => listed.has(word) : isKnown,
     maxVocab,
   );
-  const kept = census.ids.length;
+  const kept = wordCounts.ids.length;
   const rule = listed ? "--vocabulary" : `--min-count ${minCount}`;
-  if (census.tokens === 0) throw new EmptyCorpusError(`There is nothing to train on: ${name} has no words.`);
+  if (wordCounts.tokens === 0) throw new EmptyCorpusError(`There is nothing to train on: ${name} has no words.`);
   if (kept < 2) {
-    const best = kept === 0 ? `: the most frequent occurs ${counted(census.highestCount, "time")}` : "";
+    const best = kept === 0 ? `: the most frequent occurs ${counted(wordCounts.highestCount, "time")}` : "";
     throw new EmptyCorpusError(
       `${kept === 0 ? "No" : "Only one"} word of ${name} reaches ${rule}${best}. Lower --min-count, or give more text.`,
     );
   }
   const fresh = isKnown
-    ? `, ${counted(census.vocabulary.words.filter((word) => !isKnown(word)).length, "new one")} among them`
+    ? `, ${counted(wordCounts.vocabulary.words.filter((word) => !isKnown(word)).length, "new one")} among them`
     : ` that reach ${rule}`;
-  hooks.onNotice?.(`Read ${counted(census.tokens, "token")}. Training on ${counted(kept, "word")}${fresh}.`);
-  return { ...census, checksum: crc32(census.vocabulary.words.join("\n"), checksum) };
+  hooks.onNotice?.(`Read ${counted(wordCounts.tokens, "token")}. Training on ${counted(kept, "word")}${fresh}.`);
+  return { ...wordCounts, checksum: crc32(wordCounts.vocabulary.words.join("\n"), checksum) };
 }

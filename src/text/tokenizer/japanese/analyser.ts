@@ -1,6 +1,6 @@
 import { InputError, OptionError } from "../../../errors.js";
 import { instantiate } from "../../../runtime/kernels.js";
-import { layOut, layOutLanes } from "../../../runtime/layout.js";
+import { layOut, layOutPerThread } from "../../../runtime/layout.js";
 import { createArena } from "../../../runtime/memory.js";
 import { quoted } from "../../../wording.js";
 import type { TextSettings } from "../options.js";
@@ -9,10 +9,10 @@ import { readDictionary } from "./dictionary.js";
 /** Well above the longest chunk of Japanese that src/text/chunker.ts makes. */
 const MAX_TEXT_BYTES = 2 ** 20;
 /** Upper bounds. Pages that stay untouched take no RAM. */
-const LANE_SIZES = { text: MAX_TEXT_BYTES + 16, ends: 4 * MAX_TEXT_BYTES + 8, nodes: 2 ** 21, output: 2 ** 22 };
+const THREAD_SIZES = { text: MAX_TEXT_BYTES + 16, ends: 4 * MAX_TEXT_BYTES + 8, nodes: 2 ** 21, output: 2 ** 22 };
 
 /** All that one thread needs to analyse text. It can be sent to a worker, and shares the dictionary with the others. */
-export interface AnalyserLane {
+export interface AnalyserThread {
   readonly memory: WebAssembly.Memory;
   readonly variables: { readonly output: number };
   readonly text: number;
@@ -36,12 +36,12 @@ function tagPrefixes(pos: string | undefined, features: readonly Buffer[]): stri
   });
 }
 
-/** Loads the dictionary into one memory, with room for `lanes` threads to work on it. */
+/** Loads the dictionary into one memory, with room for `threadCount` threads to work on it. */
 export function loadAnalyser(
   { mecabDictionary, userDictionary, lemma, pos }: TextSettings,
-  lanes: number,
+  threadCount: number,
   showsTags: boolean,
-): AnalyserLane[] {
+): AnalyserThread[] {
   const needsFeatures = lemma || showsTags || Boolean(pos);
   const dictionary = readDictionary(needsFeatures, mecabDictionary, userDictionary);
   const lexicons = [...dictionary.lexicons, dictionary.unknown];
@@ -64,7 +64,7 @@ export function loadAnalyser(
     Object.fromEntries(Object.entries(regions).map(([name, bytes]) => [name, bytes.length]));
   const partLayout = layOut(sizesOf(parts));
   const shared = layOut<string>({ ...sizesOf(tables), lexicons: 4 * parts.length }, partLayout.end);
-  const own = layOutLanes(LANE_SIZES, lanes, shared.end);
+  const own = layOutPerThread(THREAD_SIZES, threadCount, shared.end);
 
   const memory = createArena(own.end);
   const bytes = new Uint8Array(memory.buffer);
@@ -79,11 +79,11 @@ export function loadAnalyser(
     showsTags,
     lexiconCount: lexicons.length - 1,
   };
-  return own.lanes.map(({ text, ...lane }) => ({ memory, variables: { ...common, ...lane }, text }));
+  return own.threads.map(({ text, ...thread }) => ({ memory, variables: { ...common, ...thread }, text }));
 }
 
 /** The tokens of a text of at most `MAX_TEXT_BYTES`, each followed by the mark for a token's end. */
-export function analyse({ memory, variables, text: address }: AnalyserLane, text: string): Buffer {
+export function analyse({ memory, variables, text: address }: AnalyserThread, text: string): Buffer {
   const kernel = instantiate<JapaneseKernel>("japanese", memory, variables);
   const batches: Buffer[] = [];
   try {

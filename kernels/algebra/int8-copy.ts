@@ -1,4 +1,4 @@
-// A sketch holds each unit row u as int8 numbers q with a scale s, and the error |u - s·q|. By Cauchy and Schwarz,
+// An int8 copy holds each unit row u as int8 numbers q with a scale s, and the error |u - s·q|. By Cauchy and Schwarz,
 // the cosine with a unit query v lies within that error of s·q·v. It takes a quarter of the memory traffic to scan.
 import { sumLanes } from "../simd";
 import { dot, toUnit } from "./rows";
@@ -11,7 +11,7 @@ function highestSize(unit: usize): f32 {
   return max(f32x4.extract_lane(highest, 0), f32x4.extract_lane(highest, 1));
 }
 
-export function sketchRows(rows: usize, count: u32, bytes: usize, scales: usize, errors: usize): void {
+export function quantizeRows(rows: usize, count: u32, bytes: usize, scales: usize, errors: usize): void {
   const rounder = f32x4.splat(12582912);
   for (let row: u32 = 0; row < count; row++) {
     toUnit(rows + row * dim * 4, unitRows);
