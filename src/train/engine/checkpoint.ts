@@ -43,7 +43,7 @@ export interface TrainingPosition {
 export type CheckpointMetadata = Record<string, unknown>;
 
 interface State {
-  readonly position: TrainingPosition;
+  readonly place: TrainingPosition;
   /** The threads that the epochs were cut into jobs for. */
   readonly threads: number;
   readonly settings: CheckpointMetadata;
@@ -72,12 +72,12 @@ export class Checkpoint {
       : undefined;
     if (
       state &&
-      !(state.settings && state.corpus && state.threads > 0 && state.position?.job >= 0 && state.position.epoch >= 0)
+      !(state.settings && state.corpus && state.threads > 0 && state.place?.job >= 0 && state.place.epoch >= 0)
     )
       throw damaged(path, "its state lacks a part");
     if (settings.resume && !state)
       onNotice?.(`There is no checkpoint at ${path}, so training starts from the beginning.`);
-    if (!settings.resume && state && state.position.seconds > PRECIOUS_SECONDS)
+    if (!settings.resume && state && state.place.seconds > PRECIOUS_SECONDS)
       throw new InputError(`${path} holds an unfinished run. Give --resume to go on with it, or remove it.`);
     const named = Object.fromEntries(corpusMetadata.map(([name, value]) => [flagName(name), value]));
     return new Checkpoint(path, named, settings.resume ? state : undefined);
@@ -96,7 +96,7 @@ export class Checkpoint {
 
   /** No job may be running. */
   async save(trainer: Trainer, corpus: CheckpointMetadata, threads: number, position: TrainingPosition): Promise<void> {
-    const state: State = { position, threads, settings: this.#settings, corpus };
+    const state: State = { place: position, threads, settings: this.#settings, corpus };
     const metadata = { format: KIND.format, version: String(KIND.version), state: JSON.stringify(state) };
     const tensors = {
       inputs: arrayTensor("F32", trainer.inputTable),

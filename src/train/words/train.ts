@@ -44,7 +44,7 @@ async function learn(
     "the checksum of --from": start && checkpoint && crc32(trainer.inputTable),
   };
   await checkpoint?.restore(trainer, corpusMetadata);
-  const position: TrainingPosition = checkpoint?.saved?.position ?? {
+  const position: TrainingPosition = checkpoint?.saved?.place ?? {
     epoch: 0,
     job: 0,
     loss: 0,
