@@ -6,7 +6,7 @@ export interface Option<Value> {
   readonly kind: "number" | "text" | "flag" | "list";
   readonly help: string;
   readonly fallback: Value;
-  /** Completes the sentence "--flag must be …". */
+  /** Completes the sentence "`name` must be …". */
   readonly expected: string;
   readonly choices?: readonly string[];
   accepts(value: unknown): boolean;
@@ -83,6 +83,18 @@ export function list(help: string): Option<readonly string[]> {
   return { kind: "list", help, fallback: [], expected: "a list of patterns", accepts };
 }
 
+/** One path or several. The command takes the flag again for each. */
+export function paths(help: string): Option<string | readonly string[] | undefined> {
+  const accepts = (value: unknown) => [value].flat().every((item) => typeof item === "string" && item !== "");
+  return {
+    kind: "list",
+    help: `${help}; may be given again`,
+    fallback: undefined,
+    expected: "a path, or a list of paths",
+    accepts,
+  };
+}
+
 /** Words themselves in the library; for the command, a file that lists them, or the words with commas between. */
 export function wordList(help: string): Option<string | Iterable<string> | undefined> {
   const accepts = (value: unknown) => Symbol.iterator in Object(value);
@@ -121,15 +133,30 @@ export function flagName(name: string): string {
   return `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }
 
+/**
+ * How a message names an option: `minCount`, or with a value `space: "poincare"`. The command rewrites this form as
+ * flags, so the library never speaks of those.
+ */
+export function optionText(name: string, value?: unknown): string {
+  return value === undefined ? `\`${name}\`` : `\`${name}: ${JSON.stringify(value)}\``;
+}
+
 /** Checks the given options against their table, and fills in the defaults. */
 export function resolveOptions<Table extends OptionTable>(table: Table, given: Given<Table>): Settings<Table> {
   const unknown = Object.keys(given).find((name) => !Object.hasOwn(table, name) && !HOOK_NAMES.includes(name));
   if (unknown)
-    throw new OptionError(`${quoted(unknown)} is no option here. The options are ${Object.keys(table).join(", ")}.`);
+    throw new OptionError(`${quoted(unknown)} is no option here. The options are ${Object.keys(table).join(", ")}.`, {
+      code: "UNKNOWN_OPTION",
+      found: unknown,
+    });
   const settings = Object.entries(table).map(([name, option]) => {
     const value = given[name];
     if (value !== undefined && !option.accepts(value)) {
-      throw new OptionError(`${flagName(name)} must be ${option.expected}, not ${quoted(String(value))}.`);
+      throw new OptionError(`${optionText(name)} must be ${option.expected}, not ${quoted(String(value))}.`, {
+        code: "INVALID_OPTION",
+        found: String(value),
+        expected: option.expected,
+      });
     }
     return [name, value ?? option.fallback];
   });

@@ -16,3 +16,19 @@ export function byteSize(bytes: number): string {
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }
+
+const escapeOf = (character: string) => `\\x${character.charCodeAt(0).toString(16).padStart(2, "0")}`;
+
+/** Text that cannot steer a terminal. It keeps its tabs and line feeds. */
+export function withoutControls(text: string): string {
+  return text.replace(/[^\P{Cc}\t\n]/gu, escapeOf);
+}
+
+/** A word with its control characters as \xNN, so that it cannot break a line either. `parsePrintable` reads it back. */
+export function printable(word: string): string {
+  return word.replace(/\p{Cc}|\\(?=x(?:[0189][\da-f]|5c|7f))/gu, escapeOf);
+}
+
+export function parsePrintable(printed: string): string {
+  return printed.replace(/\\x([0189][\da-f]|5c|7f)/g, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
+}

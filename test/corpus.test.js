@@ -16,7 +16,7 @@ describe("choosing a tokenizer", () => {
   ])("%s for %j", async (tokenizer, text) => {
     const notices = [];
     await collect(tokenize([text], { onNotice: (message) => notices.push(message) }));
-    expect(notices[0]).toContain(`--tokenizer ${tokenizer}:`);
+    expect(notices[0]).toContain(`tokenizer: "${tokenizer}"`);
   });
 
   test("words keeps what belongs to a word, and parts the rest", () => {
@@ -66,7 +66,7 @@ describe("folders", () => {
       { text: "ball game", label: "sport" },
     ]);
     expect(notices).toEqual([
-      expect.stringMatching(/2 files.*\.git.*CHANGES.*README.md.*\.DS_Store.*LICENSE.txt.*1 by --exclude/),
+      expect.stringMatching(/2 files.*\.git.*CHANGES.*README.md.*\.DS_Store.*LICENSE.txt.*1 by `exclude`/),
     ]);
   });
 
@@ -117,8 +117,8 @@ describe("records", () => {
 
   test.each([
     ["a.jsonl", '{"text": "a"}\n{"text": "b"\n', /a.jsonl, line 2.*not valid JSON/],
-    ["a.jsonl", '{"body": "a", "id": 1}\n', /line 1.*"body", "id".*--text-field/],
-    ["a.csv", "id,body\n1,a\n", /line 1.*"id", "body".*--text-field/],
+    ["a.jsonl", '{"body": "a", "id": 1}\n', /line 1.*"body", "id".*`textField`/],
+    ["a.csv", "id,body\n1,a\n", /line 1.*"id", "body".*`textField`/],
     ["a.csv", 'id,text\n1,"a\nb"\n2,c, d\n', /line 4.*3 cells/],
     ["a.csv", 'id,text\n1,a\n2,"b\n3,c\n', /line 3.*quotation mark/],
   ])("a faulty %s is refused with its line: %j", async (name, text, message) => {

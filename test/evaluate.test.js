@@ -84,7 +84,7 @@ describe("similarity", () => {
 
   test("asks which column is meant where headings do not tell", async () => {
     const similarity = scratch().file("pairs", `a,b,x,y\n${table(([a, b, score], id) => [a, b, id, score].join(","))}`);
-    await expect(evaluate(embedding, { similarity })).rejects.toThrow(/--score-column one of "x", "y"/);
+    await expect(evaluate(embedding, { similarity })).rejects.toThrow(/`scoreColumn` one of "x", "y"/);
     expect((await evaluate(embedding, { similarity, scoreColumn: "Y" })).similarity).toMatchObject(expected);
   });
 

@@ -164,7 +164,7 @@ describe("bad input", () => {
 
   test("words that differ in case or width name the flag that matches them", async () => {
     const upper = renamed(donor, (word) => word.replace("w", "Ｗ"));
-    await expect(expand(base, upper)).rejects.toThrow(/share 0 words.*1,000 match.*--ignore-case/);
+    await expect(expand(base, upper)).rejects.toThrow(/share 0 words.*1,000 match.*`ignoreCase`/);
     expect((await expand(base, upper, { ignoreCase: true })).report.added).toBe(500);
     const notices = [];
     await expand(
@@ -172,7 +172,7 @@ describe("bad input", () => {
       renamed(donor, (word, row) => (row < 200 ? word : word.toUpperCase())),
       { onNotice: (message) => notices.push(message) },
     );
-    expect(notices).toEqual([expect.stringMatching(/share 200 words.*--ignore-case/)]);
+    expect(notices).toEqual([expect.stringMatching(/share 200 words.*`ignoreCase`/)]);
   });
 
   test.each(METHODS)(

@@ -56,8 +56,8 @@ test.each(["zstd.parquet", "pages.parquet", "pair.zip", "fasttext.bin"])(
 
 test("ambiguous files are refused with the way out", async () => {
   const { file } = scratch();
-  await expect(load(peer("two.zip"))).rejects.toThrow(/"glove.3d.txt", "glove.2d.txt".*--member/);
-  await expect(load(peer("half.npy"))).rejects.toThrow(/--labels/);
+  await expect(load(peer("two.zip"))).rejects.toThrow(/"glove.3d.txt", "glove.2d.txt".*`member`/);
+  await expect(load(peer("half.npy"))).rejects.toThrow(/`labels`/);
   await expect(load(peer("half.npy"), { labels: file("two.txt", "a\nb\n") })).rejects.toThrow(/3 vectors.*2 lines/);
   await expect(load(file("model.kv", Buffer.from("\x80\x04\x95 gensim.models", "latin1")))).rejects.toThrow(
     /pickle.*save_word2vec_format/,

@@ -69,7 +69,7 @@ describe("reading edges", () => {
   });
 
   test.each([
-    ["a\tb\nb\tc\nc\ta\nd\ta\n", /cycle.*"a" → "b" → "c" → "a".*--undirected/],
+    ["a\tb\nb\tc\nc\ta\nd\ta\n", /cycle.*"a" → "b" → "c" → "a".*`undirected`/],
     ["a\tb\ndog\tis-a\tmammal\n", /line 2.*"child" and "parent"/],
     ["a\tb\nb\tc\nd\tc\ne,c\n", /line 4.*another separator/],
     ["A > > B\n", /line 1.*empty part/],

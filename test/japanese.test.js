@@ -67,7 +67,7 @@ test("base forms and parts of speech can be chosen", () => {
   expect(createTokenizer({ pos: "名詞-固有名詞,動詞" })("京都で魚を食べた。")).toEqual(["京都", "食べ"]);
   expect(() => createTokenizer({ pos: "noun" })("猫")).toThrow(/no part of speech "noun"/);
   expect(() => createTokenizer({ lemma: true, tokenizer: "words" })("猫")).toThrow(
-    /--lemma needs --tokenizer japanese/,
+    /`lemma` needs `tokenizer: "japanese"`/,
   );
 });
 

@@ -86,7 +86,7 @@ test("an unknown word gets near spellings", () => {
 test("malformed queries and vectors are refused", () => {
   expect(() => royals.analogy("king +")).toThrow(/word is missing/);
   expect(() => royals.similar([1, 2])).toThrow(/2 numbers in place of 3/);
-  expect(() => royals.similar("king", { top: 0 })).toThrow(/--top/);
+  expect(() => royals.similar("king", { top: 0 })).toThrow(/`top`/);
   expect(() => Embedding.from([["a", [Number.NaN]]])).toThrow(/NaN/);
 });
 

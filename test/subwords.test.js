@@ -79,12 +79,12 @@ test("updating without outputs says what happens, and other dimensions are refus
   const [from, notices] = [await train(sentences, { ...quick, epochs: 1 }), []];
   await train(sentences, { from, epochs: 1, onNotice: (message) => notices.push(message) });
   expect(notices[0]).toMatch(/no output vectors.*start from zero/);
-  await expect(train(sentences, { from, dim: 7 })).rejects.toThrow(/--dim 20, not 7/);
+  await expect(train(sentences, { from, dim: 7 })).rejects.toThrow(/`dim: 20`, not 7/);
 });
 
 test("buckets that cannot fit are refused before training", async () => {
   const words = Array.from({ length: 3000 }, (_, index) => (index * 2654435761).toString(36));
   await expect(train([words], { minCount: 1, dim: 60000, subwords: "3-6" })).rejects.toThrow(
-    /buckets.*need.*--buckets/,
+    /buckets.*need.*`buckets`/,
   );
 });

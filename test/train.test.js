@@ -43,7 +43,7 @@ describe.each(MODES)("$model with $loss", (mode) => {
   });
 
   test.each([5, 1e30])("stops with an error that names --lr at a rate of %d", async (lr) => {
-    await expect(train(sentences, { ...mode, lr })).rejects.toThrow(/diverged.*--lr/);
+    await expect(train(sentences, { ...mode, lr })).rejects.toThrow(/diverged.*`lr/);
   });
 });
 
@@ -110,10 +110,10 @@ describe("corpora", () => {
 describe("bad input", () => {
   test.each([
     ["an empty corpus", [" \n"], {}, /has no words/],
-    ["no word above the minimum count", fixture("inputs/two-words.txt"), {}, /two-words.txt.*--min-count/],
+    ["no word above the minimum count", fixture("inputs/two-words.txt"), {}, /two-words.txt.*`minCount/],
     ["a single word", ["a a a a a a"], {}, /only one word/i],
     ["one word on each line", ["a", "b", "a", "b"], { minCount: 1 }, /no line.*two words/i],
-    ["another encoding", fixture("inputs/shift-jis.txt"), {}, /shift-jis.txt, line 1.*--encoding/],
+    ["another encoding", fixture("inputs/shift-jis.txt"), {}, /shift-jis.txt, line 1.*`encoding`/],
     ["a missing file", "no-such-corpus.txt", {}, /no-such-corpus.txt: no such file/],
     ["an endless word", ["x".repeat(3e6)], {}, /without a space.*limit/],
     ["a sentence of another type", [5], {}, /string or an array/],
@@ -121,7 +121,7 @@ describe("bad input", () => {
       "tables past the limit",
       [Array.from({ length: 9000 }, (_, index) => `w${index}`)],
       { minCount: 1, dim: 65536 },
-      /4\.\d GB.*--dim.*--min-count/,
+      /4\.\d GB.*`dim`.*`minCount/,
     ],
   ])("%s is refused with its cause", async (_, corpus, options, message) => {
     const error = await train(corpus, options).catch((thrown) => thrown);

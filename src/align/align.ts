@@ -60,9 +60,10 @@ function dictionaryPairs(
   const advice =
     swapped > pairs.source.length
       ? `${grouped(swapped)} match the other way round: put the source word first.`
-      : "Check the columns, or give --ignore-case.";
+      : "Check the columns, or give `ignoreCase`.";
   throw new InputError(
     `The embeddings know ${grouped(pairs.source.length)} of the dictionary's ${counted(entries.length, "pair")}. ${advice}`,
+    { code: "TOO_FEW_WORDS", found: pairs.source.length },
   );
 }
 

@@ -42,7 +42,7 @@ export const expandOptions = {
 export const alignOptions = {
   ...mapOptions,
   dictionary: text("table of source and target words, to fit on in place of shared spellings", "a path"),
-  refine: integer("with --dictionary, most rounds of adding mutual nearest neighbours as pairs", 5, 0, 100),
+  refine: integer("with `dictionary`, most rounds of adding mutual nearest neighbours as pairs", 5, 0, 100),
   encoding: encodingOption,
 };
 

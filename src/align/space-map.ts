@@ -12,7 +12,7 @@ import { DenseRows } from "../storage/dense-rows.js";
 import { counted } from "../wording.js";
 import { FEATURES, type Projection, project } from "./maps/projection.js";
 
-const KIND = { format: "umekomi-map", version: 1, refusal: "is no saved map. Write one with align --save-map." };
+const KIND = { format: "umekomi-map", version: 1, refusal: "is no saved map. Save the map that align learns." };
 
 /** A map from one space into another, as `align` learns it. docs/files.md specifies its file. */
 export class SpaceMap {
@@ -89,6 +89,7 @@ export class SpaceMap {
     if (embedding.dim !== dim || embedding.space !== this.#from) {
       throw new InputError(
         `The map takes ${this.#from} vectors of ${counted(dim, "dimension")}, and these are ${embedding.space} with ${embedding.dim}.`,
+        { code: "WRONG_SPACE" },
       );
     }
     const { vectors } = await Pool.use(threads, options.signal, (pool) =>

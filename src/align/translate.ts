@@ -20,7 +20,7 @@ export async function translate(
 ): Promise<Neighbor[][]> {
   const { top, threads } = resolveOptions(batchOptions, options);
   if (aligned.dim !== target.dim || aligned.space !== target.space)
-    throw new InputError("The two embeddings lie in different spaces. Run align first.");
+    throw new InputError("The two embeddings lie in different spaces. Run align first.", { code: "WRONG_SPACE" });
   const queries = tangentRows(
     Embedding.from(
       words.map((word, index) => [String(index), aligned.vector(word)]),

@@ -11,7 +11,7 @@ import { textOptions } from "../text/tokenizer/options.js";
 
 export { Embedding, type Neighbor } from "../embedding/embedding.js";
 export { UnknownWordError } from "../embedding/vocabulary.js";
-export { InputError, OptionError } from "../errors.js";
+export { type ErrorCode, type ErrorFacts, InputError, OptionError } from "../errors.js";
 
 const { space, encoding, limit } = loadOptions;
 const pageOptions = { space, encoding, limit };
@@ -26,7 +26,12 @@ export interface LoadOptions extends Given<typeof pageOptions>, Hooks {
 async function blobOf(source: string | URL | Blob | BufferSource, name: string, signal?: AbortSignal): Promise<Blob> {
   if (typeof source !== "string" && !(source instanceof URL)) return new Blob([source]);
   const response = await fetch(source, { signal });
-  if (!response.ok) throw new InputError(`Cannot read ${name}: the server answers ${response.status}.`);
+  if (!response.ok)
+    throw new InputError(`Cannot read ${name}: the server answers ${response.status}.`, {
+      code: "CANNOT_READ",
+      path: name,
+      found: response.status,
+    });
   return response.blob();
 }
 
@@ -34,7 +39,10 @@ async function unpacked(blob: Blob, name: string): Promise<Blob> {
   const [first, second] = new Uint8Array(await blob.slice(0, 2).arrayBuffer());
   if (first !== 0x1f || second !== 0x8b) return blob;
   return new Response(blob.stream().pipeThrough(new DecompressionStream("gzip"))).blob().catch(() => {
-    throw new InputError(`${name} is a damaged gzip archive. The download may be incomplete.`);
+    throw new InputError(`${name} is a damaged gzip archive. The download may be incomplete.`, {
+      code: "DAMAGED_FILE",
+      path: name,
+    });
   });
 }
 

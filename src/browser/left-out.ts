@@ -2,11 +2,15 @@
 import { InputError } from "../errors.js";
 
 export function loadAnalyser(): never {
-  throw new InputError("The browser build has no Japanese analyser. Give the text as an array of tokens.");
+  throw new InputError("The browser build has no Japanese analyser. Give the text as an array of tokens.", {
+    code: "UNSUPPORTED",
+  });
 }
 
 export const analyse = loadAnalyser;
 
 export function readParquet(): never {
-  throw new InputError("The browser build does not read Parquet. Convert the file to .safetensors.");
+  throw new InputError("The browser build does not read Parquet. Convert the file to .safetensors.", {
+    code: "UNSUPPORTED",
+  });
 }

@@ -1,6 +1,6 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { flagName, type Given, type Hooks, type OptionTable, pickOptions, resolveOptions } from "../options.js";
-import { type CommonFlags, noticePrinter } from "./print.js";
+import { type CommonFlags, noticePrinter, withFlags } from "./print.js";
 
 /** The flags of one library call, checked before any file is read, with the hook that prints its notices. */
 export function libraryOptions<Table extends OptionTable>(
@@ -22,7 +22,9 @@ export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-function addOption(command: Command, name: string, { kind, help, fallback, choices }: OptionTable[string]): void {
+function addOption(command: Command, name: string, declared: OptionTable[string]): void {
+  const { kind, fallback, choices } = declared;
+  const help = withFlags(declared.help);
   if (kind === "flag") {
     command.option(fallback ? flagName(name).replace("--", "--no-") : flagName(name), help);
     // Commander would set a negatable flag to true, which would hide whether the user gave it.
@@ -44,6 +46,22 @@ export function defineCommand(program: Command, usage: string, summary: string, 
   const command = program.command(usage).description(summary);
   for (const [name, option] of Object.entries(options)) addOption(command, name, option);
   return command.option("--json", "print the result as JSON").option("--quiet", "print no progress or notices");
+}
+
+/** Commander would let a second value replace the first, and would take the next flag for a value that was left out. */
+export function refuseMistakenValues(program: Command): void {
+  for (const { options } of program.commands) {
+    for (const option of options.filter(({ required }) => required)) {
+      const parse = option.parseArg as ((text: string, earlier: unknown) => unknown) | undefined;
+      option.argParser((text, earlier: unknown) => {
+        if (options.some(({ long }) => long === text))
+          throw new InvalidArgumentError("That is a flag, so the value is missing.");
+        const value = parse ? parse(text, earlier) : text;
+        if (earlier === undefined || earlier === value || Array.isArray(value)) return value;
+        throw new InvalidArgumentError(`It takes one value, and already has '${earlier}'.`);
+      });
+    }
+  }
 }
 
 export const OUTPUT_FLAG = [

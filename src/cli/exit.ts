@@ -1,5 +1,6 @@
 import { CommanderError } from "commander";
-import { InputError, OptionError } from "../errors.js";
+import { OptionError, UmekomiError } from "../errors.js";
+import { printMessage } from "./print.js";
 
 const INPUT_PROBLEM = 1;
 const WRONG_USAGE = 2;
@@ -12,7 +13,10 @@ export function reportFailure(error: unknown): void {
     return;
   }
   process.exitCode = error instanceof OptionError ? WRONG_USAGE : INPUT_PROBLEM;
-  if (error instanceof InputError || error instanceof OptionError) console.error(`error: ${error.message}`);
+  if (error instanceof UmekomiError || (error instanceof Error && "errno" in error))
+    printMessage(`error: ${error.message}`);
+  else if (error instanceof RangeError && /allocation failed/i.test(error.message))
+    printMessage("error: There is not enough memory. Use fewer words or dimensions.");
   else console.error(error);
 }
 

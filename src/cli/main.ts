@@ -1,6 +1,8 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
 import { Command } from "commander";
+import { explainSystemError } from "../errors.js";
+import { refuseMistakenValues } from "./command.js";
 import { addAlign } from "./commands/align.js";
 import { addAnalogy } from "./commands/analogy.js";
 import { addClasses } from "./commands/classes.js";
@@ -24,7 +26,7 @@ import { reportFailure } from "./exit.js";
 
 // `umekomi … | head` closes the pipe on purpose.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") reportFailure(error);
+  if (error.code !== "EPIPE") reportFailure(explainSystemError(error, "write", "standard output"));
   process.exit();
 });
 process.stderr.on("error", () => {});
@@ -54,6 +56,7 @@ for (const add of [
   addExplore,
 ])
   add(program);
+refuseMistakenValues(program);
 
 await program.parseAsync().catch((error) => {
   reportFailure(error);

@@ -26,7 +26,10 @@ export async function checkTarget(path: string, given: readonly unknown[]): Prom
   const isDocument =
     /\.(txt|tsv)$/i.test(path) && sources.some((source) => resolve(path).startsWith(resolve(source) + sep));
   if (existing && (isDocument || (await Promise.all(sources.map(identity))).includes(existing))) {
-    throw new OptionError(`${path} is also the input, which would be lost. Give the output another name.`);
+    throw new OptionError(`${path} is also the input, which would be lost. Give the output another name.`, {
+      code: "WOULD_OVERWRITE",
+      path,
+    });
   }
 }
 
@@ -38,7 +41,8 @@ export async function prepareFile(path: string, sources: readonly unknown[]) {
 }
 
 export async function preparePicture(path: string, sources: readonly unknown[], flags: CommonFlags) {
-  if (!/^-$|\.svg$/i.test(path)) throw new OptionError(`Pictures are SVG, so end ${path} in .svg.`);
+  if (!/^-$|\.svg$/i.test(path))
+    throw new OptionError(`Pictures are SVG, so end ${path} in .svg.`, { code: "INVALID_OPTION", path });
   const write = await prepareFile(path, sources);
   return async (svg: string) => {
     await write(Buffer.from(svg));
@@ -55,6 +59,7 @@ export function prepareStream({ format = "safetensors", precision = "float32", j
   if (process.stdout.isTTY || json || format !== "safetensors")
     throw new OptionError(
       "With -o -, standard output takes the native format and nothing else. Redirect it, and leave out --format and --json.",
+      { code: "CONFLICTING_OPTIONS" },
     );
   const write = (embedding: Embedding) => pipeline(writeNative(embedding, precision), process.stdout, { end: false });
   return Object.assign(write, { format });

@@ -1,6 +1,9 @@
 import type { Neighbor } from "../embedding/embedding.js";
+import { OPTION_IN_MESSAGE } from "../errors.js";
 import type { RankScore } from "../graph/ranking.js";
-import { counted } from "../wording.js";
+import { STANDARD_OUTPUT, writeToDescriptor } from "../io/bytes/descriptor.js";
+import { flagName } from "../options.js";
+import { counted, printable, withoutControls } from "../wording.js";
 
 /** The flags that say how a command prints. */
 export interface CommonFlags {
@@ -9,23 +12,42 @@ export interface CommonFlags {
   csv?: boolean;
 }
 
-export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value));
+/** All text for people goes through here or `printMessage`, so that no word or name can steer the terminal. */
+export function print(text: string): Promise<void> {
+  return writeToDescriptor(STANDARD_OUTPUT, `${withoutControls(text)}\n`);
+}
+
+/** A message of the library, with its options as flags. */
+export function withFlags(message: string): string {
+  return message.replace(OPTION_IN_MESSAGE, (whole, name?: string, value?: string) => {
+    if (!name) return whole;
+    if (value === "false") return flagName(name).replace("--", "--no-");
+    return value === undefined ? flagName(name) : `${flagName(name)} ${value.replace(/^"(.*)"$/, "$1")}`;
+  });
+}
+
+export function printMessage(message: string): void {
+  console.error(withoutControls(withFlags(message)));
+}
+
+export function printJsonLines(values: readonly unknown[]): Promise<void> {
+  const lines = values.map((value) => JSON.stringify(value)).join("\n");
+  // JSON.stringify leaves the control characters from U+007F up as they are.
+  return print(lines.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`));
+}
+
+export function printJson(value: unknown): Promise<void> {
+  return printJsonLines([value]);
 }
 
 /** Prints a result for people, or as JSON. */
 export function printResult(result: unknown, flags: CommonFlags, describe: () => string): void {
   if (flags.json) printJson(result);
-  else console.log(describe());
+  else print(describe());
 }
 
 export function noticePrinter({ quiet }: CommonFlags): (message: string) => void {
-  return quiet ? () => {} : (message) => console.error(message);
-}
-
-/** A word from a file must not steer the terminal or break a line. */
-export function printable(word: string): string {
-  return word.replace(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`);
+  return quiet ? () => {} : printMessage;
 }
 
 /** The score comes first, so that columns line up in any script. */
@@ -40,7 +62,7 @@ export function neighborBlock({ word, neighbors }: { word: string; neighbors: re
 /** A word that a spreadsheet would take for a formula gets an apostrophe before it. */
 export async function printCsv(rows: readonly object[]): Promise<void> {
   const { unparse } = (await import("papaparse")).default;
-  console.log(unparse([...rows], { escapeFormulae: /^\s*[=+\-@\t\r]/, newline: "\n" }));
+  await print(unparse([...rows], { escapeFormulae: /^\s*[=+\-@\t\r]/, newline: "\n" }));
 }
 
 export function percent(share: number, digits = 1): string {

@@ -1,4 +1,5 @@
 import { SingleBar } from "cli-progress";
+import { printMessage } from "./print.js";
 
 /** Elsewhere than on a terminal, a line this often shows that the work goes on. */
 const PLAIN_INTERVAL_MS = 30_000;
@@ -31,7 +32,7 @@ export class Progress {
   line(message: string): void {
     this.stop();
     this.#lastLine = performance.now();
-    if (!this.#quiet) console.error(message);
+    if (!this.#quiet) printMessage(message);
   }
 
   stop(): void {

@@ -24,7 +24,10 @@ export function planJob(options: SparkOptions, sample: string): Plan {
   const settings = resolveOptions(sparkOptions, options);
   const { epochs, rounds = epochs, shards, seed, minCount, maxVocab, threads, model } = settings;
   if (rounds > epochs)
-    throw new OptionError(`--rounds ${rounds} is more than --epochs ${epochs}. Each round takes an epoch or more.`);
+    throw new OptionError(
+      `\`rounds: ${rounds}\` is more than \`epochs: ${epochs}\`. Each round takes an epoch or more.`,
+      { code: "CONFLICTING_OPTIONS" },
+    );
   // The mean of the shards moves a word less far than one machine would, so each shard takes longer steps.
   const rate = settings.lr ?? DEFAULT_RATES[model] * Math.min(Math.sqrt(shards), 2);
   const { lr, minLr } = resolveTrainOptions({

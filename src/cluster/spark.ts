@@ -32,6 +32,7 @@ export async function trainOnSpark(input: string, options: SparkOptions = {}): P
   if (spawnSync(executable(process.env.JAVA_HOME, "java"), ["-version"]).error)
     throw new InputError(
       "Spark needs Java, and none was found. Install Java 17 or later, and put it on PATH or set JAVA_HOME.",
+      { code: "SPARK_FAILED" },
     );
   const folder = await mkdtemp(join(tmpdir(), "umekomi-spark-"));
   try {
@@ -64,10 +65,13 @@ export async function trainOnSpark(input: string, options: SparkOptions = {}): P
       if (error.code !== "ENOENT") throw error;
       throw new InputError(
         "spark-submit was not found. Install Spark, with `pip install pyspark` for instance, and put it on PATH or set SPARK_HOME.",
+        { code: "SPARK_FAILED" },
       );
     });
-    if (existsSync(join(folder, "failure"))) throw new InputError(await readFile(join(folder, "failure"), "utf8"));
-    if (status !== 0) throw new InputError(`Spark failed. The end of its log:\n${log.join("\n")}`);
+    if (existsSync(join(folder, "failure")))
+      throw new InputError(await readFile(join(folder, "failure"), "utf8"), { code: "SPARK_FAILED" });
+    if (status !== 0)
+      throw new InputError(`Spark failed. The end of its log:\n${log.join("\n")}`, { code: "SPARK_FAILED" });
     return await load(join(folder, "merged.safetensors"), { signal });
   } finally {
     await rm(folder, { recursive: true, force: true });

@@ -37,6 +37,7 @@ export function moversDistance(a: Bag, b: Bag, { combine, distance }: Geometry):
   if (most > MOST_MOVED_WORDS) {
     throw new InputError(
       `A text has ${counted(most, "distinct word")}, and word mover's distance takes up to ${grouped(MOST_MOVED_WORDS)}.`,
+      { code: "OVER_LIMIT", limit: MOST_MOVED_WORDS, found: most },
     );
   }
   const [from, to] = [a, b].map((bag) => bag.map(({ point }) => combine([{ point, sign: 1 }])));

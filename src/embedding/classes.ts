@@ -57,7 +57,11 @@ function moveDirection(vector: Vector, from: Vector, to: Vector): void {
 export async function classes(embedding: Embedding, options: ClassOptions = {}): Promise<string[][]> {
   const { classes: count, iterations, seed, threads } = resolveOptions(classOptions, options);
   if (count > embedding.size)
-    throw new InputError(`${counted(embedding.size, "word")} cannot fill ${count} classes. Lower --classes.`);
+    throw new InputError(`${counted(embedding.size, "word")} cannot fill ${count} classes. Lower \`classes\`.`, {
+      code: "TOO_FEW_WORDS",
+      found: embedding.size,
+      expected: count,
+    });
   const matrix = tangentRows(embedding);
   const { dim, rowCount } = matrix;
   const members = new Int32Array(rowCount).fill(-1);

@@ -70,13 +70,13 @@ export class Embedding {
     const words = new Set<string>();
     let builder: DenseRowsBuilder | undefined;
     for (const [word, vector] of entries) {
-      if (words.has(word)) throw new InputError(`${quoted(word)} is given twice.`);
+      if (words.has(word)) throw new InputError(`${quoted(word)} is given twice.`, { code: "MALFORMED", word });
       words.add(word);
       builder ??= new DenseRowsBuilder(vector.length || 1, GEOMETRIES[space].Values);
       const row = builder.append();
       row.set(checkVector(vector, row.length, space, `The vector of ${quoted(word)}`));
     }
-    if (!builder) throw new InputError("An embedding needs at least one word.");
+    if (!builder) throw new InputError("An embedding needs at least one word.", { code: "EMPTY_INPUT" });
     return new Embedding(new Vocabulary([...words]), builder.finish(), { space });
   }
 
@@ -163,7 +163,11 @@ export class Embedding {
     const { top, method } = resolveOptions(analogyOptions, options);
     const terms = parseExpression(expression, (word) => this.has(word)).map(({ word, sign }) => this.#term(word, sign));
     if (method === "add") return this.#nearest(this.#sum(terms), top);
-    if (this.space !== "euclidean") throw new InputError("3CosMul needs a Euclidean embedding. Leave out --method.");
+    if (this.space !== "euclidean")
+      throw new InputError("3CosMul needs a Euclidean embedding. Leave out `method`.", {
+        code: "WRONG_SPACE",
+        found: this.space,
+      });
     return this.#named(bestByCosMul(this.matrix, terms, top));
   }
 
@@ -177,7 +181,12 @@ export class Embedding {
    * @example embedding.oddOneOut(["breakfast", "cereal", "dinner", "lunch"]) // "cereal"
    */
   oddOneOut(words: readonly string[]): string {
-    if (words.length < 3) throw new InputError("It takes three words or more for one to be the odd one out.");
+    if (words.length < 3)
+      throw new InputError("It takes three words or more for one to be the odd one out.", {
+        code: "TOO_FEW_WORDS",
+        found: words.length,
+        expected: 3,
+      });
     const { combine, similarity } = this.#geometry;
     const bag = words.map((word) => ({ point: combine([{ point: this.#point(word), sign: 1 }]), count: 1 }));
     const mean = meanOf(bag, this.#geometry);
@@ -256,7 +265,10 @@ export class Embedding {
   #bag(text: Text): Bag {
     this.#tokenize ??= createTokenizer({ ...this.textSettings, phrases: this.metadata.phrases });
     const bag = bagOf(typeof text === "string" ? this.#tokenize(text) : text, (word) => this.findPoint(word));
-    if (bag.length === 0) throw new InputError(`No word of ${quoted([text].flat().join(" "))} is in the vocabulary.`);
+    if (bag.length === 0)
+      throw new InputError(`No word of ${quoted([text].flat().join(" "))} is in the vocabulary.`, {
+        code: "UNKNOWN_WORD",
+      });
     return bag;
   }
 
@@ -276,16 +288,21 @@ export class Embedding {
   #requireHyperbolic(): void {
     if (this.space === "poincare") return;
     throw new InputError(
-      "Is-a scores need a hyperbolic embedding. If the file holds points of the Poincaré ball, read it with --space poincare.",
+      'Is-a scores need a hyperbolic embedding. If the file holds points of the Poincaré ball, read it with `space: "poincare"`.',
+      { code: "WRONG_SPACE", found: this.space },
     );
   }
 }
 
 function checkVector(vector: ArrayLike<number>, dim: number, space: Space, name: string): Vector {
   if (vector.length !== dim)
-    throw new InputError(`${name} has ${counted(vector.length, "number")} in place of ${dim}.`);
+    throw new InputError(`${name} has ${counted(vector.length, "number")} in place of ${dim}.`, {
+      code: "MALFORMED",
+      found: vector.length,
+      expected: dim,
+    });
   const stored = new GEOMETRIES[space].Values(vector);
   const fault = vectorFault(stored, space);
-  if (fault) throw new InputError(`${name} ${fault}.`);
+  if (fault) throw new InputError(`${name} ${fault}.`, { code: "MALFORMED" });
   return stored;
 }

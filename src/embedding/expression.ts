@@ -28,7 +28,10 @@ export function parseExpression(expression: string, isKnown: (word: string) => b
     return /[+＋]|^[-−－]| [-−－]/.test(term.word) ? pieces : [term];
   });
   if (terms.some(({ word }) => word === "")) {
-    throw new InputError(`A word is missing in ${quoted(expression)}. Write it like "king - man + woman".`);
+    throw new InputError(`A word is missing in ${quoted(expression)}. Write it like "king - man + woman".`, {
+      code: "MALFORMED",
+      found: expression,
+    });
   }
   return terms;
 }

@@ -11,7 +11,11 @@ const SUGGESTIONS = 5;
 
 export function checkWordCount(count: number, holder: string): void {
   if (count > MAX_WORDS) {
-    throw new InputError(`${holder} has ${counted(count, "word")}, and the limit is ${grouped(MAX_WORDS)}.`);
+    throw new InputError(`${holder} has ${counted(count, "word")}, and the limit is ${grouped(MAX_WORDS)}.`, {
+      code: "OVER_LIMIT",
+      limit: MAX_WORDS,
+      found: count,
+    });
   }
 }
 
@@ -26,7 +30,7 @@ export class UnknownWordError extends InputError {
     const hint = suggestions.length
       ? `Near spellings: ${suggestions.map(quoted).join(", ")}.`
       : "No word is spelt like it.";
-    super(`${quoted(word)} is not in the vocabulary. ${hint}`);
+    super(`${quoted(word)} is not in the vocabulary. ${hint}`, { code: "UNKNOWN_WORD", word });
     this.word = word;
     this.suggestions = suggestions;
   }

@@ -54,7 +54,10 @@ export async function readAnalogies(path: string, settings: EvaluateSettings): P
   }
   const filled = sections.filter(({ questions }) => questions.length > 0);
   if (filled.length === 0)
-    throw new InputError(`${path} has no analogies. Each is a line of four words, such as "man king woman queen".`);
+    throw new InputError(`${path} has no analogies. Each is a line of four words, such as "man king woman queen".`, {
+      code: "EMPTY_INPUT",
+      path,
+    });
   return filled;
 }
 

@@ -101,7 +101,11 @@ export function scoreClassification(
 ) {
   const documents = data.labels.length;
   if (documents < settings.folds)
-    throw new InputError(`${counted(documents, "document")} cannot fill ${settings.folds} folds. Lower --folds.`);
+    throw new InputError(`${counted(documents, "document")} cannot fill ${settings.folds} folds. Lower \`folds\`.`, {
+      code: "TOO_FEW_DOCUMENTS",
+      found: documents,
+      expected: settings.folds,
+    });
   return Pool.use(settings.threads, settings.signal, async (pool) => {
     const scores: ClassificationScore[] = [];
     let baseline: number[] | undefined;

@@ -49,7 +49,11 @@ export async function coverage(
 ): Promise<Coverage> {
   const embeddings = [vectors].flat();
   if (embeddings.length < 1 || embeddings.length > MOST_EMBEDDINGS)
-    throw new OptionError(`Give --vectors from 1 to ${MOST_EMBEDDINGS} times.`);
+    throw new OptionError(`Coverage takes from 1 to ${MOST_EMBEDDINGS} embeddings.`, {
+      code: "INVALID_OPTION",
+      limit: MOST_EMBEDDINGS,
+      found: embeddings.length,
+    });
   const { top } = resolveOptions(coverageOptions, options);
   const table = await countWords(corpus, corpusOptionsFor(embeddings, options));
 

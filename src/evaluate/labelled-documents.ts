@@ -51,7 +51,8 @@ export async function readLabelled(
     const example = classes.length > 0 ? `, such as ${quoted(classes[0])}` : "";
     throw new InputError(
       `${path} has ${counted(classes.length, "label")} on ${counted(names.length, "document")}${example}. It needs from 2 to ${MOST_CLASSES} classes ` +
-        "of several documents: a folder for each class, or a table with --label-field.",
+        "of several documents: a folder for each class, or a table with `labelField`.",
+      { code: "TOO_FEW_DOCUMENTS", path, found: names.length },
     );
   }
   if (unlabelled > 0) onNotice?.(`Left out ${counted(unlabelled, "document")} with no label.`);

@@ -1,14 +1,14 @@
-import { flag, type Given, type Hooks, integer, real, type Settings, seedOption, text } from "../options.js";
+import { flag, type Given, type Hooks, integer, paths, real, type Settings, seedOption, text } from "../options.js";
 import { corpusOptions, documentOptions } from "../text/options.js";
 import { edgeOptions } from "../train/hierarchy/options.js";
 
 export const evaluateOptions = {
-  analogies: text("file of analogies, four words a line, with `: section` lines", "a path"),
-  similarity: text("table of word pairs with human scores", "a path"),
-  entailment: text("table of word pairs with graded is-a scores, such as HyperLex", "a path"),
-  reconstruction: text("edges that the distances should reproduce", "a path"),
-  classify: text("labelled documents to classify: a folder for each class, or a table", "a path"),
-  folds: integer("folds of cross-validation for --classify", 5, 2, 100),
+  analogies: paths('file of analogies, four words a line, under ": section" lines'),
+  similarity: paths("table of word pairs with human scores"),
+  entailment: paths("table of word pairs with graded is-a scores, such as HyperLex"),
+  reconstruction: paths("edges that the distances should reproduce"),
+  classify: paths("labelled documents to classify: a folder for each class, or a table"),
+  folds: integer("folds of cross-validation for `classify`", 5, 2, 100),
   penalty: real("weight of the classifier's L2 penalty; scikit-learn's 1/C", 1, "above 0", (value) => value > 0),
   scoreColumn: text("heading of the column that holds the scores, where there are several", "a heading"),
   restrict: integer("use only this many words from the start of the embedding", 300_000, 1, 2 ** 24),

@@ -21,6 +21,7 @@ export function scoreReconstruction(
   if (missing.length > 0) {
     throw new InputError(
       `The embedding lacks ${counted(missing.length, "node")} of ${graph.source}, such as ${quoted(missing[0])}. Give the edges that it was trained on.`,
+      { code: "UNKNOWN_WORD", path: graph.source, word: missing[0] },
     );
   }
   if (
@@ -29,7 +30,7 @@ export function scoreReconstruction(
     graph.names.every((name) => embedding.depth(name) < 1)
   ) {
     settings.onNotice?.(
-      "These points are scored as Euclidean, though all lie in the unit ball. If they are hyperbolic, give --space poincare.",
+      'These points are scored as Euclidean, though all lie in the unit ball. If they are hyperbolic, give `space: "poincare"`.',
     );
   }
   return Pool.use(settings.threads, settings.signal, (pool) => rankEdges(embedding, graph, pool));

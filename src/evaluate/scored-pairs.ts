@@ -32,7 +32,10 @@ function chooseScoreColumn(path: string, headings: string[], candidates: number[
   const choices = headings.length
     ? `one of ${candidates.map((column) => quoted(headings[column] ?? "")).join(", ")}`
     : "a heading";
-  throw new InputError(`Cannot tell which column of ${path} holds the scores. Give --score-column ${choices}.`);
+  throw new InputError(`Cannot tell which column of ${path} holds the scores. Give \`scoreColumn\` ${choices}.`, {
+    code: "AMBIGUOUS",
+    path,
+  });
 }
 
 /** Reads a table of two words and a score, with or without a title, a header and other columns. */
@@ -42,7 +45,7 @@ export async function readScoredPairs(path: string, settings: EvaluateSettings):
   const start = rows.findIndex(
     ({ cells }) => cells.length >= 3 && numeric.some((column) => !Number.isNaN(cellNumber(cells[column]))),
   );
-  if (start < 0) throw new InputError(`${path} has no rows of two words and a score.`);
+  if (start < 0) throw new InputError(`${path} has no rows of two words and a score.`, { code: "EMPTY_INPUT", path });
   const above = rows[start - 1] ?? { line: 0, cells: [] };
   const namesColumns = above.cells.some((cell) => WORD_HEADING.test(cell) || SCORE_HEADING.test(cell));
   const headsSeveralNumbers = numeric.length > 1 && above.cells.length === rows[start].cells.length;

@@ -78,7 +78,12 @@ export async function neighborGraph(
   matrix: DenseRows,
   pool: Pool,
 ): Promise<NeighborGraph & { rows: Uint32Array; cosines: Float32Array }> {
-  if (matrix.rowCount < 5) throw new InputError("UMAP needs five words or more.");
+  if (matrix.rowCount < 5)
+    throw new InputError("UMAP needs five words or more.", {
+      code: "TOO_FEW_WORDS",
+      found: matrix.rowCount,
+      expected: 5,
+    });
   const core = matrix.slice(0, UMAP_CORE);
   const { rows, scores, top } = await rankAll(
     core,

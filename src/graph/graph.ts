@@ -50,7 +50,8 @@ function refuseCycle({ source, names }: NamedEdges, above: NodeLists, waiting: U
   const listed = cycle.slice(0, LISTED_CYCLE_NODES).map((member) => quoted(names[member]));
   if (cycle.length > LISTED_CYCLE_NODES) listed.push(`${grouped(cycle.length - LISTED_CYCLE_NODES)} more`);
   throw new InputError(
-    `There is a cycle in ${source}: ${[...listed, listed[0]].join(" → ")}. Remove one of its edges, or give --undirected if this is no hierarchy.`,
+    `There is a cycle in ${source}: ${[...listed, listed[0]].join(" → ")}. Remove one of its edges, or give \`undirected\` if this is no hierarchy.`,
+    { code: "CYCLE", path: source, word: names[cycle[0]] },
   );
 }
 
@@ -75,7 +76,8 @@ function checkClosureSize(pairs: number, { source }: NamedEdges, depths: Uint32A
   const levels = counted(depths.reduce((a, b) => Math.max(a, b)) + 1, "level");
   throw new InputError(
     `With its ${levels}, ${source} has over ${grouped(MAX_CLOSURE)} pairs of a node and an ancestor, which is the limit. ` +
-      "Embed a part of it, or give --undirected.",
+      "Embed a part of it, or give `undirected`.",
+    { code: "OVER_LIMIT", path: source, limit: MAX_CLOSURE },
   );
 }
 

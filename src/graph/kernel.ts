@@ -103,7 +103,8 @@ export class GraphArena {
     if (own.end > arenaLimit()) {
       const sizes = `need ${byteSize(own.end)}, and the limit here is ${byteSize(arenaLimit())}`;
       throw new InputError(
-        `${counted(nodeCount, "node")} in ${counted(dim, "dimension")} ${sizes}. Lower --dim or --threads.`,
+        `${counted(nodeCount, "node")} in ${counted(dim, "dimension")} ${sizes}. Lower \`dim\` or \`threads\`.`,
+        { code: "OVER_LIMIT", limit: arenaLimit(), found: own.end },
       );
     }
 

@@ -27,7 +27,9 @@ export async function readEdges(
     for (const edge of source) {
       const [first, second] = Array.isArray(edge) ? edge : [];
       if (typeof first !== "string" || typeof second !== "string") {
-        throw new InputError(`An edge must be an array of two names, not ${quoted(String(edge))}.`);
+        throw new InputError(`An edge must be an array of two names, not ${quoted(String(edge))}.`, {
+          code: "MALFORMED",
+        });
       }
       if (settings.parentFirst) edges.addEdge(second, first);
       else edges.addEdge(first, second);
@@ -36,6 +38,7 @@ export async function readEdges(
   if (edges.pairs.length === 0) {
     throw new InputError(
       `There are no edges in ${edges.source}. Each line must be a child and its parent, or a path such as "A > B > C".`,
+      { code: "EMPTY_INPUT", path: edges.source },
     );
   }
   noteLookalikes(edges, settings);

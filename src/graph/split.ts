@@ -38,7 +38,8 @@ export function splitEdges(
   }
   if (heldOut.length === 0)
     throw new InputError(
-      `--hold-out ${share} leaves out no edge of ${source}, which has too few between inner nodes. Raise it.`,
+      `\`holdOut: ${share}\` leaves out no edge of ${source}, which has too few between inner nodes. Raise it.`,
+      { code: "EMPTY_INPUT", path: source },
     );
   return { training: training.subarray(0, length), heldOut: NodeLists.fromPairs(parents.length, heldOut) };
 }

@@ -20,6 +20,7 @@ export function checkSpaceless(words: readonly string[]): void {
   if (unfit !== undefined)
     throw new InputError(
       `word2vec and GloVe files cannot hold the word ${quoted(unfit)}. Save as .safetensors, which can.`,
+      { code: "FORMAT_CANNOT_HOLD", word: unfit },
     );
 }
 
@@ -32,6 +33,7 @@ export function* float32Tiles({ matrix, vocabulary }: Contents, format: string) 
         continue;
       throw new InputError(
         `${quoted(vocabulary.words[first + at / dim])} lies too far out in the ball for the float32 of ${format}. Save as .safetensors or .vec.`,
+        { code: "FORMAT_CANNOT_HOLD" },
       );
     }
     yield { first, values: rounded };

@@ -64,7 +64,7 @@ export async function convert(
     const recall = precision === "float32" ? undefined : neighborRecall(matrix, roundedRows(matrix, precision));
     return { words: matrix.rowCount, dim: matrix.dim, recall };
   } catch (error) {
-    throw explainSystemError(error, `write ${output}`);
+    throw explainSystemError(error, "write", output);
   } finally {
     await spool.close();
   }

@@ -38,15 +38,20 @@ const EXTENSIONS: Record<string, Format> = {
 
 /** Checks that `save` could write `path`, before long work starts. Returns the format, and all paths that it takes. */
 export async function checkOutput(path: string, options: SaveOptions = {}) {
-  if (path === "-") throw new OptionError("Vectors cannot go to standard output. Name a file.");
+  if (path === "-")
+    throw new OptionError("Vectors cannot go to standard output. Name a file.", { code: "INVALID_OPTION" });
   const { precision, format = EXTENSIONS[extname(path).toLowerCase()] } = resolveOptions(saveOptions, options);
   if (!format) {
     throw new OptionError(
-      `The name ${path} gives no format. End it in ${Object.keys(EXTENSIONS).join(", ")}, or give --format.`,
+      `The name ${path} gives no format. End it in ${Object.keys(EXTENSIONS).join(", ")}, or give \`format\`.`,
+      { code: "MISSING_OPTION", path },
     );
   }
   if (precision !== "float32" && format !== "safetensors")
-    throw new OptionError(`--precision ${precision} needs a .safetensors file.`);
+    throw new OptionError(`\`precision: "${precision}"\` needs a .safetensors file.`, {
+      code: "FORMAT_CANNOT_HOLD",
+      path,
+    });
   const paths = format === "npy" || format === "projector" ? [path, stemOf(path) + LABEL_ENDINGS[format]] : [path];
   for (const each of paths) await checkWritable(each);
   return { format, precision, paths };
@@ -68,7 +73,7 @@ export async function saveContents(contents: Contents, path: string, options: Sa
   await writeWhole(files.reverse(), options.signal);
   if (subwords && format !== "safetensors" && format !== "fasttext")
     options.onNotice?.(
-      `${path} holds the words' vectors but no subwords. .safetensors and --format fasttext hold both.`,
+      `${path} holds the words' vectors but no subwords. .safetensors and \`format: "fasttext"\` hold both.`,
     );
 }
 

@@ -1,7 +1,7 @@
 import { type Remote, wrap } from "comlink";
-import { InputError } from "../errors.js";
 import { availableParallelism, nextTurn, startThread, type Thread } from "./node/threads.js";
 import type { RunTask } from "./node/worker.js";
+import { outputOf } from "./outcome.js";
 
 /** A function that any thread can run: `module` is the URL of the module that exports it as `name`. */
 export interface Task<Input, Output> {
@@ -89,14 +89,13 @@ export class Pool implements Runner {
     const remote = this.#idle.pop() ?? this.#start();
     return new Promise((resolve, reject) => {
       this.#running.add(reject);
-      remote(task.module, task.name, input).then(
-        (output) => {
+      remote(task.module, task.name, input)
+        .finally(() => {
           this.#running.delete(reject);
           this.#idle.push(remote);
-          resolve(output as Output);
-        },
-        (error) => reject(error.name === "InputError" ? new InputError(error.message) : error),
-      );
+        })
+        .then((outcome) => resolve(outputOf(outcome) as Output))
+        .catch(reject);
     });
   }
 

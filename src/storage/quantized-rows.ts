@@ -42,7 +42,9 @@ export function vectorTensors({ matrix, metadata, vocabulary }: Contents, precis
   const { dim } = matrix;
   if (precision === "float32") return { vectors: matrixTensor(metadata.space === "poincare" ? "F64" : "F32", matrix) };
   if (metadata.space === "poincare")
-    throw new InputError(`${precision} is too coarse for hyperbolic points. Leave out --precision.`);
+    throw new InputError(`${precision} is too coarse for hyperbolic points. Leave out \`precision\`.`, {
+      code: "FORMAT_CANNOT_HOLD",
+    });
   const scales = new Float32Array(matrix.rowCount);
   for (const { first, values } of chunkTiles(matrix))
     scales.set(peaks(values, dim, precision === "int8" ? 1 / 127 : 1), first);
@@ -54,7 +56,8 @@ export function vectorTensors({ matrix, metadata, vocabulary }: Contents, precis
   const tooLarge = scales.findIndex((peak) => peak > LARGEST_HALF);
   if (tooLarge >= 0) {
     throw new InputError(
-      `The vector of ${quoted(vocabulary.words[tooLarge])} has a number above float16's limit of ${grouped(LARGEST_HALF)}. Give --precision int8.`,
+      `The vector of ${quoted(vocabulary.words[tooLarge])} has a number above float16's limit of ${grouped(LARGEST_HALF)}. Give \`precision: "int8"\`.`,
+      { code: "FORMAT_CANNOT_HOLD" },
     );
   }
   return { vectors: matrixTensor("F16", matrix, (values) => toHalves(values as Float32Array)) };

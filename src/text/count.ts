@@ -2,7 +2,7 @@ import { WordIndex } from "../embedding/word-index.js";
 import { InputError } from "../errors.js";
 import { resolveOptions } from "../options.js";
 import { Pool } from "../runtime/pool.js";
-import { grouped, quoted } from "../wording.js";
+import { grouped, parsePrintable, quoted } from "../wording.js";
 import { countCorpus } from "./corpus/encode.js";
 import { openCorpus } from "./corpus/open.js";
 import { type Corpus, corpusName, readPieces } from "./corpus/sources.js";
@@ -29,11 +29,13 @@ async function addUp(lists: Corpus, settings: CorpusSettings): Promise<WordCount
     for (const line of lines) {
       number++;
       if (line.trim() === "") continue;
-      const [, word, count] = /^(.+)[\t ](\d+)[\t ]*$/s.exec(line) ?? [];
+      const [, printed, count] = /^(.+)[\t ](\d+)[\t ]*$/s.exec(line) ?? [];
       if (!count)
         throw new InputError(
           `${corpusName(lists)}, line ${grouped(number)}: ${quoted(line)} is not a word, a tab and a count.`,
+          { code: "MALFORMED", path: corpusName(lists), line: number },
         );
+      const word = parsePrintable(printed);
       if (index.add(word, words.length)) counts[words.push(word) - 1] = 0;
       counts[index.find(word) as number] += Number(count);
     }

@@ -33,11 +33,8 @@ export async function* spacedText(corpus: Corpus, options: TokenizeOptions): Asy
   }
 }
 
-/**
- * The tokens of each line of a corpus, as `train` would take them.
- * @example for await (const tokens of tokenize("articles/", { lemma: true })) console.log(tokens)
- */
-export async function* tokenize(corpus: Corpus, options: TokenizeOptions = {}): AsyncGenerator<string[]> {
+/** `tokenize`, with the lines of a chunk at a time. */
+export async function* tokenBatches(corpus: Corpus, options: TokenizeOptions): AsyncGenerator<string[][]> {
   let unfinished: string[][] = [];
   for await (const bytes of joinedChunks(corpus, options, markTask)) {
     const lines = tokenLines(bytes);
@@ -47,6 +44,14 @@ export async function* tokenize(corpus: Corpus, options: TokenizeOptions = {}): 
       unfinished = [];
     }
     unfinished.push(last);
-    yield* lines;
+    yield lines;
   }
+}
+
+/**
+ * The tokens of each line of a corpus, as `train` would take them.
+ * @example for await (const tokens of tokenize("articles/", { lemma: true })) console.log(tokens)
+ */
+export async function* tokenize(corpus: Corpus, options: TokenizeOptions = {}): AsyncGenerator<string[]> {
+  for await (const lines of tokenBatches(corpus, options)) yield* lines;
 }

@@ -66,7 +66,11 @@ async function learnDonor({ base, stale, settings, pool }: Job, donor: Embedding
       : all;
   const spaces = new PairedSpaces(tangentRows(donor), tangentRows(base), pool);
   if (pairs.source.length < FEWEST_PAIRS) {
-    if (isNeeded) throw new InputError(`--refresh leaves fewer than ${FEWEST_PAIRS} shared words to fit a map on.`);
+    if (isNeeded)
+      throw new InputError(`\`refresh\` leaves fewer than ${FEWEST_PAIRS} shared words to fit a map on.`, {
+        code: "TOO_FEW_WORDS",
+        found: pairs.source.length,
+      });
     return { shared: pairs.source.length, source: spaces.source };
   }
   const split = splitForLearning(pairs, spaces, settings.seed);
@@ -134,7 +138,7 @@ export async function expand(
   const { corpus: _, names = [], ...flags } = options;
   const settings = { ...flags, ...resolveOptions(expandOptions, flags) };
   const donors = [given].flat();
-  if (donors.length === 0) throw new OptionError("Give at least one donor.");
+  if (donors.length === 0) throw new OptionError("Give at least one donor.", { code: "MISSING_OPTION" });
   const { stale, counts, has: isWanted } = await wantedWords(base, donors, options, settings);
   const unknown = [...(counts?.keys() ?? [])].filter((word) => isWanted(word) && !isKnownToAny(donors, word));
   const speller = unknown.length > 0 && donors.find(({ metadata }) => metadata.subwords);

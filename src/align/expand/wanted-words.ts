@@ -44,7 +44,10 @@ export async function wantedWords(
   for (const word of stale) {
     base.vocabulary.require(word);
     if (!isKnownToAny(donors, word))
-      throw new InputError(`${quoted(word)} cannot be refreshed, because no donor knows it.`);
+      throw new InputError(`${quoted(word)} cannot be refreshed, because no donor knows it.`, {
+        code: "UNKNOWN_WORD",
+        word,
+      });
   }
   const counts = await countsOf([...donors, base], options);
   const findInBase = finderOf(base, settings.ignoreCase);

@@ -39,7 +39,10 @@ export interface PairSplit {
 export function checkMappable({ source, target }: PairedSpaces): void {
   const dim = Math.max(source.dim, target.dim);
   if (dim > MAX_DIM)
-    throw new InputError(`Maps are limited to ${grouped(MAX_DIM)} dimensions, and these vectors have ${grouped(dim)}.`);
+    throw new InputError(
+      `Maps are limited to ${grouped(MAX_DIM)} dimensions, and these vectors have ${grouped(dim)}.`,
+      { code: "OVER_LIMIT", limit: MAX_DIM, found: dim },
+    );
 }
 
 export function splitForLearning(pairs: Pairs, spaces: PairedSpaces, seed: number): PairSplit {
@@ -124,5 +127,6 @@ export function requireBetterThanChance({ beatsChance, heldOut }: LearntMap, sub
   throw new InputError(
     `${subject} is no better than chance on ${counted(heldOut.words, "held-out word")}, so nothing is written. ` +
       "The spaces are unrelated, the words do not match their vectors, or too few are shared.",
+    { code: "NO_BETTER_THAN_CHANCE" },
   );
 }

@@ -56,7 +56,10 @@ export class PairedSpaces {
     for (const pairs of parts)
       addScaled(lower, await this.remember([pairs], `${scale} sums`, () => this.#sum(pairs, scale)), 1);
     if (!lower.every(Number.isFinite))
-      throw new InputError("The vectors are too long for this map: their squares overflow. Give --method whitened.");
+      throw new InputError(
+        'The vectors are too long for this map: their squares overflow. Give `method: "whitened"`.',
+        { code: "OVER_LIMIT" },
+      );
     const count = lower[lower.length - 1];
     const means = lower.slice(last * (last + 1), -1).map((sum) => sum / count);
     const covariances = (top: number, rows: number, left: number, columns: number) => {

@@ -66,10 +66,11 @@ export function sharedWords(
   const loosely = isFew ? [...matches(finderOf(target, true))].length : 0;
   const fact = `${subject} share ${counted(count, "word")}`;
   const hint =
-    loosely > 1.25 * count && `${grouped(loosely)} match if letter case and width are ignored: give --ignore-case.`;
+    loosely > 1.25 * count && `${grouped(loosely)} match if letter case and width are ignored: give \`ignoreCase\`.`;
   if (count < FEWEST_PAIRS && !mayBeFew)
     throw new InputError(
       `${fact}, and a map needs ${FEWEST_PAIRS} or more. ${hint || "Check that both have the same language and tokens."}`,
+      { code: "TOO_FEW_WORDS", found: count, expected: FEWEST_PAIRS },
     );
   if (hint) onNotice?.(`${fact}, but ${hint}`);
   return pairs;

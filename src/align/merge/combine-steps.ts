@@ -50,7 +50,8 @@ export async function combineSteps(
   shards: AsyncIterable<{ name: string; embedding: Embedding }>,
   signal?: AbortSignal,
 ) {
-  if (start.space !== "euclidean") throw new InputError("--from needs Euclidean vectors.");
+  if (start.space !== "euclidean")
+    throw new InputError("`from` needs Euclidean vectors.", { code: "WRONG_SPACE", found: start.space });
   const inputs = new Steps(start.matrix);
   let outputs = start.metadata.outputs && new Steps(start.metadata.outputs);
   const reports = [];
@@ -60,7 +61,8 @@ export async function combineSteps(
       const row = start.vocabulary.find(word);
       if (row === undefined)
         throw new InputError(
-          `${name} has the word ${quoted(word)}, which --from lacks. Leave out --from to merge different vocabularies.`,
+          `${name} has the word ${quoted(word)}, which \`from\` lacks. Leave out \`from\` to merge different vocabularies.`,
+          { code: "MISMATCH", path: name, word },
         );
       return row;
     });

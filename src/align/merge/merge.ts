@@ -19,14 +19,15 @@ export interface Merger {
 type Input = { readonly name: string; readonly given: Embedding | string };
 
 async function filledInputs(all: readonly (Embedding | string)[], { onNotice }: MergeOptions): Promise<Input[]> {
-  if (all.includes("-")) throw new OptionError("merge reads its inputs more than once, so they must be files.");
+  if (all.includes("-"))
+    throw new OptionError("merge reads its inputs more than once, so they must be files.", { code: "INVALID_OPTION" });
   const inputs: Input[] = [];
   for (const [index, given] of all.entries()) {
     const isEmpty = typeof given === "string" && (await stat(given).catch(() => undefined))?.size === 0;
     if (isEmpty) onNotice?.(`${given} is empty, and is left out.`);
     else inputs.push({ name: typeof given === "string" ? given : `input ${index + 1}`, given });
   }
-  if (inputs.length === 0) throw new InputError("There is nothing to merge.");
+  if (inputs.length === 0) throw new InputError("There is nothing to merge.", { code: "EMPTY_INPUT" });
   return inputs;
 }
 
@@ -54,6 +55,7 @@ export async function merge(
     if (space !== first.space || dim !== first.dim) {
       throw new InputError(
         `${first.name} is ${first.space} in ${counted(first.dim, "dimension")}, and ${name} is ${space} in ${dim}. Move one into the other's space with align first.`,
+        { code: "WRONG_SPACE", path: name },
       );
     }
     if (embedding.metadata.subwords) onNotice(`The subwords of ${name} are not merged, only its words.`);
@@ -64,7 +66,7 @@ export async function merge(
   }
 
   const { embedding, reports } = from
-    ? await combineSteps(await open({ name: "--from", given: from }), readAll(), signal)
+    ? await combineSteps(await open({ name: "`from`", given: from }), readAll(), signal)
     : await Pool.use(threads, signal, (pool) => superimpose(readAll, inputs.length > 1 ? iterations : 1, pool, signal));
   return { embedding, report: { size: embedding.size, inputs: reports } };
 }

@@ -41,6 +41,7 @@ async function fitOnto(consensus: Consensus, { name, tables, rows, weights }: Me
   if (known.length < needed) {
     throw new InputError(
       `${name} shares ${counted(known.length, "word")} with the other inputs, and a rotation needs ${needed} or more. Check the language, tokens and letter case.`,
+      { code: "TOO_FEW_WORDS", path: name, found: known.length, expected: needed },
     );
   }
   const source = known.toSorted((a, b) => weights[b] - weights[a]).slice(0, FITTING_WORDS);

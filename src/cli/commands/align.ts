@@ -32,9 +32,13 @@ async function run(sourcePath: string, targetPath: string | undefined, flags: Fl
   const options = libraryOptions(alignOptions, flags);
   const { output, map: mapPath, saveMap } = flags;
   if (Boolean(targetPath) === Boolean(mapPath))
-    throw new OptionError("Give a target to learn a map from, or --map to apply a saved one.");
+    throw new OptionError("Give a target to learn a map from, or --map to apply a saved one.", {
+      code: "CONFLICTING_OPTIONS",
+    });
   if (saveMap && (mapPath || resolve(saveMap) === resolve(output)))
-    throw new OptionError("--save-map needs a target, and a name that differs from the output's.");
+    throw new OptionError("--save-map needs a target, and a name that differs from the output's.", {
+      code: "CONFLICTING_OPTIONS",
+    });
   const { checkTarget, prepareOutput } = await import("../output.js");
   const { loadAll } = await import("../input.js");
   const inputs = [sourcePath, targetPath, mapPath, flags.dictionary];

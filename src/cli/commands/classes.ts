@@ -1,9 +1,10 @@
 import type { Command } from "commander";
 import { type ClassOptions, classOptions } from "../../embedding/options.js";
 import { type LoadOptions, loadOptions } from "../../io/options.js";
+import { printable } from "../../wording.js";
 import { CSV_FLAG, defineCommand, libraryOptions } from "../command.js";
 import type { CommonFlags } from "../print.js";
-import { printable, printCsv, printResult } from "../print.js";
+import { printCsv, printResult } from "../print.js";
 
 async function run(path: string, flags: ClassOptions & LoadOptions & CommonFlags): Promise<void> {
   const options = libraryOptions(classOptions, flags);

@@ -3,10 +3,10 @@ import type { Comparison } from "../../align/compare.js";
 import { type CompareOptions, compareOptions } from "../../align/options.js";
 import type { Neighbor } from "../../embedding/embedding.js";
 import { type LoadOptions, loadOptions } from "../../io/options.js";
-import { grouped } from "../../wording.js";
+import { grouped, printable } from "../../wording.js";
 import { CSV_FLAG, defineCommand, libraryOptions } from "../command.js";
 import type { CommonFlags } from "../print.js";
-import { columns, printable, printCsv, printResult } from "../print.js";
+import { columns, printCsv, printResult } from "../print.js";
 
 const listed = (neighbors: readonly Neighbor[]) =>
   neighbors

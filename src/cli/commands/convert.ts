@@ -3,7 +3,7 @@ import { type LoadOptions, loadOptions, type SaveOptions, saveOptions } from "..
 import { defineCommand, libraryOptions } from "../command.js";
 import { cleanlyInterruptible } from "../exit.js";
 import type { CommonFlags } from "../print.js";
-import { noticePrinter, percent, printJson } from "../print.js";
+import { noticePrinter, percent, print, printJson } from "../print.js";
 
 const options = { ...loadOptions, ...saveOptions };
 
@@ -16,9 +16,7 @@ async function run(input: string, output: string, flags: LoadOptions & SaveOptio
   noticePrinter(flags)(wroteLine(paths, result.words, result.dim));
   if (flags.json) printJson({ output, ...result });
   else if (result.recall !== undefined)
-    console.log(
-      `Recall in ${flags.precision}: words keep ${percent(result.recall, 2)} of their 10 nearest neighbours.`,
-    );
+    print(`Recall in ${flags.precision}: words keep ${percent(result.recall, 2)} of their 10 nearest neighbours.`);
 }
 
 export function addConvert(program: Command): void {

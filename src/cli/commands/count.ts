@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { type CountOptions, countOptions } from "../../text/options.js";
+import { printable } from "../../wording.js";
 import { defineCommand, libraryOptions } from "../command.js";
 import type { CommonFlags } from "../print.js";
-import { printJson } from "../print.js";
+import { print, printJson } from "../print.js";
 
 const LINES_AT_ONCE = 2 ** 16;
 
@@ -11,11 +12,11 @@ async function run(paths: string[], flags: CountOptions & CommonFlags): Promise<
   const found = await (await import("../../text/count.js")).count({ paths: paths.length > 0 ? paths : ["-"] }, options);
   if (flags.json) return printJson(found);
   for (let start = 0; start < found.length; start += LINES_AT_ONCE)
-    process.stdout.write(
+    await print(
       found
         .slice(start, start + LINES_AT_ONCE)
-        .map(([word, count]) => `${word}\t${count}\n`)
-        .join(""),
+        .map(([word, count]) => `${printable(word)}\t${count}`)
+        .join("\n"),
     );
 }
 

@@ -2,10 +2,10 @@ import { basename } from "node:path";
 import type { Command } from "commander";
 import type { Amount, Coverage } from "../../evaluate/coverage.js";
 import { type CoverageOptions, coverageOptions } from "../../evaluate/options.js";
-import { counted, grouped } from "../../wording.js";
+import { counted, grouped, printable } from "../../wording.js";
 import { collect, defineCommand, libraryOptions } from "../command.js";
 import type { CommonFlags } from "../print.js";
-import { columns, percent, printable, printResult } from "../print.js";
+import { columns, percent, printResult } from "../print.js";
 
 const letter = (index: number) => String.fromCharCode(65 + index);
 

@@ -1,13 +1,12 @@
 import type { Command } from "commander";
-import type { AnalogyTally } from "../../evaluate/analogies.js";
-import type { Accuracy } from "../../evaluate/classify.js";
-import type { Evaluation } from "../../evaluate/evaluate.js";
+import type { Accuracy, ClassificationScore } from "../../evaluate/classify.js";
+import type { SetScore } from "../../evaluate/evaluate.js";
 import { type EvaluateOptions, evaluateOptions } from "../../evaluate/options.js";
 import { type LoadOptions, loadOptions } from "../../io/options.js";
-import { grouped } from "../../wording.js";
+import { grouped, printable } from "../../wording.js";
 import { defineCommand, libraryOptions } from "../command.js";
 import type { CommonFlags } from "../print.js";
-import { columns, percent, printable, printResult, rankLine } from "../print.js";
+import { columns, percent, printResult, rankLine } from "../print.js";
 
 function scoreRow(
   name: string,
@@ -17,29 +16,38 @@ function scoreRow(
   return [name, score?.toFixed(4) ?? "-", `${grouped(covered)} of ${grouped(total)}`, percent(covered / total)];
 }
 
-function describe({
-  vectors,
-  analogies,
-  similarity,
-  entailment,
-  reconstruction,
-}: Evaluation & { vectors: string }): string {
+type Result = { readonly vectors: string; readonly scores: readonly SetScore[] };
+
+/** A test set goes by its path where there are several of its kind. */
+function setName({ kind, path }: SetScore, all: readonly SetScore[], alone: string = kind): string {
+  return all.filter((other) => other.kind === kind).length > 1 ? path : alone;
+}
+
+function describe({ vectors, scores }: Result): string {
   const rows = [[vectors, "score", "covered", "share"]];
-  const addTally = (name: string, tally: AnalogyTally) => rows.push(scoreRow(name, tally.accuracy, tally));
-  if (analogies) addTally("analogies, accuracy", analogies);
-  for (const section of analogies?.sections ?? []) addTally(`  ${printable(section.name)}`, section);
-  for (const [name, score] of Object.entries({ similarity, entailment })) {
-    if (score)
+  const lines: string[] = [];
+  for (const set of scores) {
+    const { kind, score } = set;
+    const name = setName(set, scores);
+    if (kind === "reconstruction") lines.push(rankLine(setName(set, scores, "Reconstruction"), score));
+    else if (kind === "analogies") {
+      rows.push(scoreRow(`${name}, accuracy`, score.accuracy, score));
+      for (const section of score.sections)
+        rows.push(scoreRow(`  ${printable(section.name)}`, section.accuracy, section));
+    } else if (kind !== "classification")
       rows.push(
         scoreRow(`${name}, Spearman`, score.spearman, score),
         scoreRow(`${name}, Pearson`, score.pearson, score),
       );
   }
-  const table = rows.length > 1 ? columns(rows) : reconstruction ? vectors : "";
-  return reconstruction ? `${table}\n${rankLine("Reconstruction", reconstruction)}` : table;
+  return rows.length > 1 || lines.length > 0 ? [rows.length > 1 ? columns(rows) : vectors, ...lines].join("\n") : "";
 }
 
-function classificationTable(results: readonly (Evaluation & { vectors: string })[]): string {
+/** For the test set at `place` among each embedding's scores. */
+function classificationTable(results: readonly Result[], place: number): string {
+  const { scores: sets } = results[0];
+  const set = sets[place];
+  if (set.kind !== "classification") return "";
   const points = (share: number) => `${share < 0 ? "" : "+"}${(100 * share).toFixed(1)}`;
   const row = (name: string, { accuracy, difference }: Accuracy, known: string) => [
     name,
@@ -47,36 +55,37 @@ function classificationTable(results: readonly (Evaluation & { vectors: string }
     percent(accuracy),
     ...(difference ? [points(difference.mean), `${points(difference.low)} to ${points(difference.high)}`] : []),
   ];
-  const rows = results.flatMap(({ vectors, classification }) => {
-    if (!classification) return [];
+  const rows = results.flatMap(({ vectors, scores }) => {
+    const classification = scores[place].score as ClassificationScore;
     const { coverage, randomUnknown } = classification;
     return [
       row(vectors, classification, percent(coverage)),
       ...(randomUnknown ? [row("  random for unknown words", randomUnknown, "")] : []),
     ];
   });
-  const { documents = 0, classes } = results[0].classification ?? {};
-  return documents > 0
-    ? columns([
-        [`${grouped(documents)} documents, ${classes} classes`, "tokens known", "accuracy", "gain", "95% interval"],
-        ...rows,
-      ])
-    : "";
+  const size = `${grouped(set.score.documents)} documents, ${set.score.classes} classes`;
+  const table = columns([[size, "tokens known", "accuracy", "gain", "95% interval"], ...rows]);
+  return [setName(set, sets, ""), table].filter(Boolean).join("\n");
 }
 
 async function run(paths: string[], flags: EvaluateOptions & LoadOptions & CommonFlags): Promise<void> {
   const { loadAll } = await import("../input.js");
-  const { prepareEvaluation } = await import("../../evaluate/evaluate.js");
-  const score = await prepareEvaluation(libraryOptions(evaluateOptions, flags));
-  const results: (Evaluation & { vectors: string })[] = [];
+  const { evaluationOf, prepareEvaluation } = await import("../../evaluate/evaluate.js");
+  // A flag that is given once is one path, whose score stands directly under its key.
+  const given = Object.entries(libraryOptions(evaluateOptions, flags)).map(([name, value]) =>
+    name !== "exclude" && Array.isArray(value) && value.length === 1 ? [name, value[0]] : [name, value],
+  );
+  const options: EvaluateOptions = Object.fromEntries(given);
+  const score = await prepareEvaluation(options);
+  const results: Result[] = [];
   // Only classification needs all the embeddings in memory at once.
   for (const group of flags.classify ? [paths] : paths.map((path) => [path])) {
     const scores = await score(await loadAll(group, flags, true));
-    results.push(...group.map((vectors, index) => ({ vectors, ...scores[index] })));
+    results.push(...group.map((vectors, index) => ({ vectors, scores: scores[index] })));
   }
-  printResult(results, flags, () =>
-    [...results.map(describe), classificationTable(results)].filter(Boolean).join("\n\n"),
-  );
+  const json = results.map(({ vectors, scores }) => ({ vectors, ...evaluationOf(scores, options) }));
+  const tables = () => results[0].scores.map((_, place) => classificationTable(results, place));
+  printResult(json, flags, () => [...results.map(describe), ...tables()].filter(Boolean).join("\n\n"));
 }
 
 export function addEvaluate(program: Command): void {

@@ -19,6 +19,7 @@ async function run(path: string, flags: Flags): Promise<void> {
   if (write.format === "word2vec-binary" && options.space !== "euclidean" && options.recipe === "default") {
     throw new OptionError(
       `${flags.output} would hold float32, which is too coarse for points far out in the ball. End its name in .safetensors or .vec.`,
+      { code: "FORMAT_CANNOT_HOLD" },
     );
   }
   const into = flags.into ? await loadVectors(flags.into, { ...flags, encoding: undefined }) : undefined;

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { type LoadOptions, loadOptions } from "../../io/options.js";
-import { grouped } from "../../wording.js";
+import { grouped, printable } from "../../wording.js";
 import { defineCommand, libraryOptions } from "../command.js";
 import type { CommonFlags } from "../print.js";
-import { printable, printResult } from "../print.js";
+import { printResult } from "../print.js";
 
 async function run(path: string, flags: LoadOptions & CommonFlags): Promise<void> {
   const { info } = await import("../../io/info.js");

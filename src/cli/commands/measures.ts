@@ -1,9 +1,10 @@
 import type { Command } from "commander";
 import type { Embedding } from "../../embedding/embedding.js";
 import { type LoadOptions, loadOptions } from "../../io/options.js";
+import { printable } from "../../wording.js";
 import { defineCommand } from "../command.js";
 import type { CommonFlags } from "../print.js";
-import { printable, printResult } from "../print.js";
+import { printResult } from "../print.js";
 
 type Answer = number | string | number[];
 type Measure = (embedding: Embedding, words: string[]) => Answer;

@@ -6,7 +6,7 @@ import { type LoadOptions, loadOptions } from "../../io/options.js";
 import { CSV_FLAG, defineCommand, libraryOptions } from "../command.js";
 import { reportFailure } from "../exit.js";
 import type { CommonFlags } from "../print.js";
-import { neighborBlock, printCsv, printJson } from "../print.js";
+import { neighborBlock, print, printCsv, printJson } from "../print.js";
 
 type Flags = BatchOptions & LoadOptions & CommonFlags & { vector?: string };
 type List = keyof typeof LISTS;
@@ -74,7 +74,9 @@ async function* answers(list: List, embedding: Embedding, words: string[], flags
 async function run(list: List, path: string, words: string[], flags: Flags): Promise<void> {
   libraryOptions(batchOptions, flags);
   if (path === "-" && words.length === 0 && flags.vector === undefined)
-    throw new OptionError("Standard input cannot hold both the vectors and the queries. Name the words.");
+    throw new OptionError("Standard input cannot hold both the vectors and the queries. Name the words.", {
+      code: "CONFLICTING_OPTIONS",
+    });
   const embedding = await (await import("../input.js"))[isFew(words, flags) ? "openVectors" : "loadVectors"](
     path,
     flags,
@@ -82,7 +84,7 @@ async function run(list: List, path: string, words: string[], flags: Flags): Pro
   const batches: { word: string; neighbors: Neighbor[] }[][] = [];
   for await (const batch of answers(list, embedding, words, flags)) {
     if (flags.json || flags.csv) batches.push(batch);
-    else if (batch.length > 0) console.log(batch.map(neighborBlock).join("\n"));
+    else if (batch.length > 0) print(batch.map(neighborBlock).join("\n"));
   }
   if (flags.json) printJson(batches.flat());
   else if (flags.csv)

@@ -1,20 +1,27 @@
-import { once } from "node:events";
 import type { Command } from "commander";
+import { STANDARD_OUTPUT, writeToDescriptor } from "../../io/bytes/descriptor.js";
 import { pickOptions } from "../../options.js";
 import { type TokenizeOptions, tokenizeOptions } from "../../text/options.js";
+import { withoutControls } from "../../wording.js";
 import { defineCommand } from "../command.js";
 import type { CommonFlags } from "../print.js";
-import { noticePrinter } from "../print.js";
+import { noticePrinter, printJsonLines } from "../print.js";
 
 async function run(paths: string[], flags: TokenizeOptions & CommonFlags): Promise<void> {
-  const { spacedText, tokenize } = await import("../../text/tokenize.js");
+  const { spacedText, tokenBatches } = await import("../../text/tokenize.js");
   const corpus = { paths: paths.length > 0 ? paths : ["-"] };
   const options = { ...pickOptions(tokenizeOptions, flags), onNotice: noticePrinter(flags) };
   if (paths.length === 0 && process.stdin.isTTY) options.onNotice("Type some text. Ctrl-D ends it.");
-  for await (const output of flags.json ? tokenize(corpus, options) : spacedText(corpus, options)) {
-    if (!process.stdout.write(Array.isArray(output) ? `${JSON.stringify(output)}\n` : output))
-      await once(process.stdout, "drain");
+  if (flags.json) {
+    for await (const lines of tokenBatches(corpus, options)) if (lines.length > 0) await printJsonLines(lines);
+    return;
   }
+  // Another program must get the very tokens that training takes, so only a terminal gets escapes.
+  for await (const bytes of spacedText(corpus, options))
+    await writeToDescriptor(
+      STANDARD_OUTPUT,
+      process.stdout.isTTY ? withoutControls(Buffer.from(bytes).toString()) : bytes,
+    );
 }
 
 export function addTokenize(program: Command): void {

@@ -2,7 +2,7 @@ import { rm } from "node:fs/promises";
 import { totalmem } from "node:os";
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { EmptyCorpusError, OptionError } from "../../errors.js";
+import { hasCode, OptionError } from "../../errors.js";
 import { type SaveOptions, saveOptions } from "../../io/options.js";
 import { pickOptions, resolveOptions } from "../../options.js";
 import { type EpochReport, type TrainOptions, type TrainProgress, trainOptions } from "../../train/words/options.js";
@@ -21,6 +21,7 @@ function checkModelSize(options: TrainOptions): void {
   throw new OptionError(
     `A fastText model of ${grouped(buckets)} buckets in ${dim} dimensions takes ${byteSize(4 * buckets * dim)}, more than this machine's memory. ` +
       "Lower --buckets or --dim, or save as .safetensors.",
+    { code: "OVER_LIMIT" },
   );
 }
 
@@ -36,12 +37,14 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const draw = flags.plot && (await preparePicture(flags.plot, sources, flags));
   if (checkpoint) await checkTarget(checkpoint, sources);
   if (checkpoint && resolve(checkpoint) === resolve(output))
-    throw new OptionError("--checkpoint needs a name that differs from the output's.");
+    throw new OptionError("--checkpoint needs a name that differs from the output's.", { code: "CONFLICTING_OPTIONS" });
   const isModel = formatToWrite(write.format, flags, Boolean(flags.subwords)) === "fasttext";
   if (isModel && flags.subwords) checkModelSize(options);
   if (isModel && flags.loss !== "hierarchical") options.keepOutputs = true;
   if (flags.keepOutputs && !isModel && write.format !== "safetensors")
-    throw new OptionError("--keep-outputs needs a .safetensors file, or a fastText model.");
+    throw new OptionError("--keep-outputs needs a .safetensors file, or a fastText model.", {
+      code: "FORMAT_CANNOT_HOLD",
+    });
 
   const progress = new Progress(flags.quiet);
   const epochs: EpochReport[] = [];
@@ -58,7 +61,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const hooks = { onProgress, onEpoch, onNotice: (message: string) => progress.line(message) };
   const embedding = await cleanlyInterruptible((signal) =>
     trainKeepingCheckpoint({ paths }, { ...options, ...hooks, from, signal }).finally(() => progress.stop()),
-  ).catch((error) => (flags.allowEmpty && error instanceof EmptyCorpusError ? undefined : Promise.reject(error)));
+  ).catch((error) => (flags.allowEmpty && hasCode(error, "NOTHING_TO_LEARN") ? undefined : Promise.reject(error)));
   if (!embedding) return progress.line("There was nothing to train on, so nothing is written.");
   await write(embedding);
   if (checkpoint) await rm(checkpoint, { force: true });

@@ -81,7 +81,7 @@ export class Answers {
 
   /** The core's size and the number of neighbours, then the rows, then the cosines: 4 bytes each. */
   graph(threads: number | undefined, signal: AbortSignal): Promise<Uint8Array> {
-    if (this.summary.isHyperbolic) throw new InputError("UMAP is for Euclidean embeddings.");
+    if (this.summary.isHyperbolic) throw new InputError("UMAP is for Euclidean embeddings.", { code: "WRONG_SPACE" });
     this.#graph ??= Pool.use(threads, signal, async (pool) => {
       const { core, top, rows, cosines } = await neighborGraph(this.embedding.matrix, pool);
       return Buffer.concat([Uint32Array.of(core, top), rows, cosines].map(bytesOf));

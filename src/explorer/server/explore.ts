@@ -19,9 +19,12 @@ async function listen(server: Server, port: number | undefined): Promise<void> {
     await once(server.listen(port ?? DEFAULT_PORT, LOOPBACK), "listening");
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "EADDRINUSE")
-      throw explainSystemError(error, `listen on port ${port}`);
+      throw explainSystemError(error, "listen on", `port ${port}`);
     if (port !== undefined)
-      throw new InputError(`Port ${port} is in use. Give another --port, or leave it out to get a free one.`);
+      throw new InputError(`Port ${port} is in use. Give another \`port\`, or leave it out to get a free one.`, {
+        code: "CANNOT_LISTEN",
+        found: port,
+      });
     await listen(server, 0);
   }
 }
@@ -36,7 +39,7 @@ export async function explore(
 ): Promise<Explorer> {
   const { port, threads } = resolveOptions(exploreOptions, options);
   const embeddings = [given].flat();
-  if (embeddings.length === 0) throw new OptionError("Give at least one embedding.");
+  if (embeddings.length === 0) throw new OptionError("Give at least one embedding.", { code: "MISSING_OPTION" });
   const [{ getRequestListener }, { createRoutes, TOO_LONG }] = await Promise.all([
     import("@hono/node-server"),
     import("./routes.js"),

@@ -59,7 +59,7 @@ export function createRoutes(all: readonly Answers[], threads: number | undefine
   app.get("/api/search", (context) => context.json(all.map((answers) => answers.search(context.req.query("q") ?? ""))));
   let comparison: Promise<Comparison> | undefined;
   app.get("/api/changes", async (context) => {
-    if (all.length < 2) throw new InputError("Comparing takes two embeddings.");
+    if (all.length < 2) throw new InputError("Comparing takes two embeddings.", { code: "UNSUPPORTED" });
     comparison ??= compare(all[0].embedding, all[1].embedding, { threads, signal });
     return context.json(await comparison);
   });

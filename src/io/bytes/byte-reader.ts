@@ -1,6 +1,6 @@
-import { InputError } from "../../errors.js";
+import { type ErrorFacts, InputError } from "../../errors.js";
 import { bytesOf } from "../../runtime/scratch.js";
-import { byteSize } from "../../wording.js";
+import { byteSize, grouped } from "../../wording.js";
 
 /** Bounds what a file without line ends can make a reader hold. */
 const MAX_RECORD_BYTES = 2 ** 24;
@@ -31,7 +31,10 @@ async function* chunksOf(file: Seekable, start: number): AsyncGenerator<Buffer> 
 }
 
 export function damaged(name: string, cause: string): InputError {
-  return new InputError(`${name} is damaged: ${cause}. The download may be incomplete.`);
+  return new InputError(`${name} is damaged: ${cause}. The download may be incomplete.`, {
+    code: "DAMAGED_FILE",
+    path: name,
+  });
 }
 
 /** A cursor over bytes. Parsers work on `bytes` from `at` without waiting, and ask for more when it runs out. */
@@ -141,6 +144,19 @@ export class ByteReader {
 
   #checkRecord(): void {
     if (this.available > MAX_RECORD_BYTES)
-      throw new InputError(`${this.name} has a row of over ${byteSize(MAX_RECORD_BYTES)}, so it is no vector file.`);
+      throw new InputError(`${this.name} has a row of over ${byteSize(MAX_RECORD_BYTES)}, so it is no vector file.`, {
+        code: "OVER_LIMIT",
+        path: this.name,
+        limit: MAX_RECORD_BYTES,
+      });
   }
+}
+
+/** Where in a file something is. */
+export type FilePlace = { readonly path: string } & ({ readonly line: number } | { readonly row: number });
+
+/** An error that names a line or a row of a file. */
+export function malformed(place: FilePlace, cause: string, facts: ErrorFacts = {}): InputError {
+  const where = "line" in place ? `line ${grouped(place.line)}` : `row ${grouped(place.row)}`;
+  return new InputError(`${place.path}, ${where}: ${cause}`, { code: "MALFORMED", ...place, ...facts });
 }

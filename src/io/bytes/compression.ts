@@ -52,7 +52,11 @@ async function* unpackedChunks(packed: ByteReader, format: string, unpack: Unpac
       yield Buffer.isBuffer(chunk) ? chunk : Buffer.from(chunk);
   } catch (cause) {
     if (cause instanceof InputError) throw cause;
-    throw new InputError(`${packed.name} is a damaged ${format} archive. The download may be incomplete.`, { cause });
+    throw new InputError(`${packed.name} is a damaged ${format} archive. The download may be incomplete.`, {
+      code: "DAMAGED_FILE",
+      path: packed.name,
+      cause,
+    });
   } finally {
     await packed.close();
   }

@@ -42,7 +42,7 @@ export class Opener {
   async open(path: string): Promise<ByteReader> {
     const stats = path === STANDARD_INPUT ? undefined : await stat(path).catch(() => undefined);
     if (!stats?.isFile()) return this.own(new ByteReader(readBytes(path, this.#signal), sourceName(path)));
-    const handle = await open(path).catch((error) => Promise.reject(explainSystemError(error, `read ${path}`)));
+    const handle = await open(path).catch((error) => Promise.reject(explainSystemError(error, "read", path)));
     return new ByteReader(this.#seekableFile(this.own(handle), stats.size, path), path);
   }
 
@@ -54,7 +54,12 @@ export class Opener {
       for await (const piece of reader.pieces()) await handle.appendFile(piece);
       return new ByteReader(this.#seekableFile(handle, (await handle.stat()).size, reader.name), reader.name);
     } catch (error) {
-      throw explainSystemError(error, `unpack ${reader.name} into ${tmpdir()} (set TMPDIR to use another folder)`);
+      throw explainSystemError(
+        error,
+        "write",
+        tmpdir(),
+        `${reader.name} is unpacked there. Set TMPDIR to use another folder.`,
+      );
     }
   }
 
@@ -70,7 +75,7 @@ export class Opener {
       this.#signal?.throwIfAborted();
       const half = target.length > SPLIT_BYTES ? Math.floor(target.length / 2) : 0;
       await Promise.all([read(target.subarray(0, half), position), read(target.subarray(half), position + half)]).catch(
-        (error) => Promise.reject(explainSystemError(error, `read ${name}`)),
+        (error) => Promise.reject(explainSystemError(error, "read", name)),
       );
     };
     return { size, readAt };

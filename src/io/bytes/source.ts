@@ -21,6 +21,6 @@ export async function* readBytes(path: string, signal?: AbortSignal): AsyncGener
     yield* signal ? addAbortSignal(signal, stream) : stream;
   } catch (error) {
     signal?.throwIfAborted();
-    throw explainSystemError(error, `read ${sourceName(path)}`);
+    throw explainSystemError(error, "read", sourceName(path));
   }
 }

@@ -34,7 +34,8 @@ export async function* decodeText(file: ByteReader, { encoding, signal }: TextFi
       line += countLineEnds(lenient.slice(0, Math.max(0, lenient.search(/(?<!^\ufffd{0,2})\ufffd/))));
       throw new InputError(
         `${file.name}, line ${grouped(line)}, is not valid ${encoding}. ` +
-          "Name its encoding with --encoding, such as shift_jis, euc-jp, utf-16le or latin1.",
+          "Name its encoding with `encoding`, such as shift_jis, euc-jp, utf-16le or latin1.",
+        { code: "WRONG_ENCODING", path: file.name, line, expected: encoding },
       );
     }
   };
@@ -42,7 +43,10 @@ export async function* decodeText(file: ByteReader, { encoding, signal }: TextFi
   try {
     const head = (await reader.peek(263)).toString("latin1");
     if (head.startsWith("PK\x03\x04") || /^ustar[\0 ]/.test(head.slice(257))) {
-      throw new InputError(`${reader.name} is a zip or tar archive. Unpack it, and give the folder.`);
+      throw new InputError(`${reader.name} is a zip or tar archive. Unpack it, and give the folder.`, {
+        code: "UNSUPPORTED",
+        path: reader.name,
+      });
     }
     let endedInReturn = false;
     for await (const bytes of reader.pieces()) {

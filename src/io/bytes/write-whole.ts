@@ -8,9 +8,10 @@ export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 export async function checkWritable(path: string): Promise<{ target: string; mode?: number }> {
   const target = await realpath(path).catch(() => path);
   const existing = await stat(target).catch(() => undefined);
-  if (existing && !existing.isFile()) throw new InputError(`Cannot write ${path}: it exists and is not a file.`);
+  if (existing && !existing.isFile())
+    throw new InputError(`Cannot write ${path}: it exists and is not a file.`, { code: "CANNOT_WRITE", path });
   await access(`${dirname(target)}/`, constants.W_OK).catch((error) => {
-    throw explainSystemError(error, `write ${path} in ${dirname(target)}`);
+    throw explainSystemError(error, "write", path);
   });
   return { target, mode: existing?.mode };
 }
@@ -60,6 +61,6 @@ export async function writeWhole(
   } catch (error) {
     for (const [partial] of partials) await rm(partial, { force: true });
     signal?.throwIfAborted();
-    throw explainSystemError(error, `write ${files[Math.max(0, partials.length - 1)][0]}`);
+    throw explainSystemError(error, "write", files[Math.max(0, partials.length - 1)][0]);
   }
 }

@@ -64,14 +64,23 @@ export class Zip {
       : candidates;
     if (chosen.length === 1) return chosen[0];
     const held = candidates.slice(0, 12).map(quoted).join(", ");
-    throw new InputError(`${this.#reader.name} holds ${held ? `${held}. Name one with --member` : "no vector file"}.`);
+    throw new InputError(
+      `${this.#reader.name} holds ${held ? `${held}. Name one with \`member\`` : "no vector file"}.`,
+      {
+        code: "AMBIGUOUS",
+        path: this.#reader.name,
+      },
+    );
   }
 
   read(member: string): ByteReader {
     const entry = this.#entries.get(member) as yauzl.Entry;
     const name = `${member} in ${this.#reader.name}`;
     if (entry.isEncrypted() || ![0, DEFLATED].includes(entry.compressionMethod))
-      throw new InputError(`${name} is encrypted, or packed by a method other than deflate. Unpack it first.`);
+      throw new InputError(`${name} is encrypted, or packed by a method other than deflate. Unpack it first.`, {
+        code: "UNSUPPORTED",
+        path: name,
+      });
     return new ByteReader(this.#unpack(entry, name), name);
   }
 

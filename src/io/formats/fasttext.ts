@@ -61,6 +61,7 @@ async function readMatrixHead(reader: ByteReader, version: number, rows: number,
   if (version > 0 && (await reader.take(1, "matrix"))[0] === 1) {
     throw new InputError(
       `${reader.name} is a quantised fastText model, which umekomi does not read. Use the .bin or .vec that it was made from.`,
+      { code: "UNSUPPORTED", path: reader.name },
     );
   }
   const head = await reader.take(16, "matrix");
@@ -85,9 +86,16 @@ export async function readFastText(reader: ByteReader, context: ReadContext): Pr
   const { name } = reader;
   const version = (await reader.peek(4)).readInt32LE() === MAGIC ? (await reader.take(8, "header")).readInt32LE(4) : 0;
   if (![0, 11, VERSION].includes(version))
-    throw new InputError(`${name} is a fastText model of version ${version}, which umekomi does not know.`);
+    throw new InputError(`${name} is a fastText model of version ${version}, which umekomi does not know.`, {
+      code: "UNSUPPORTED",
+      path: name,
+      found: version,
+    });
   if (context.space === "poincare")
-    throw new InputError(`${name} is a fastText model, and so Euclidean. Leave out --space.`);
+    throw new InputError(`${name} is a fastText model, and so Euclidean. Leave out \`space\`.`, {
+      code: "WRONG_SPACE",
+      path: name,
+    });
   const { dim, loss, model, ...rule } = readArguments(await reader.take(ARGUMENT_BYTES, "header"));
   const sizes = await reader.take(version > 0 ? 28 : 20, "header");
   const [entries, rows] = [sizes.readInt32LE(0), sizes.readInt32LE(4)];
@@ -138,10 +146,14 @@ export function* writeFastText({ vocabulary, matrix, metadata }: Contents): Gene
   const { dim } = matrix;
   const { subwords, outputs = DenseRows.zeros(words.length, dim) } = metadata;
   if (metadata.space !== "euclidean")
-    throw new InputError("A fastText model cannot hold hyperbolic points. Save as .safetensors.");
+    throw new InputError("A fastText model cannot hold hyperbolic points. Save as .safetensors.", {
+      code: "FORMAT_CANNOT_HOLD",
+    });
   const unfit = words.find((word) => /\0|\p{Surrogate}/u.test(word));
   if (unfit !== undefined)
-    throw new InputError(`A fastText model cannot hold the word ${quoted(unfit)}. Save as .safetensors, which can.`);
+    throw new InputError(`A fastText model cannot hold the word ${quoted(unfit)}. Save as .safetensors, which can.`, {
+      code: "FORMAT_CANNOT_HOLD",
+    });
   const { shortest = 0, longest = 0, buckets = 0 } = subwords?.rule ?? {};
   const counts = Array.from(words, (_, row) => vocabulary.counts?.[row] || 1);
 

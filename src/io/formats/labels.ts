@@ -10,7 +10,8 @@ export async function readLabels(name: string, rows: number, context: ReadContex
   const list = await context.labels();
   if (!list)
     throw new InputError(
-      `${name} holds vectors but no words, and no word list lies beside it. Name one with --labels.`,
+      `${name} holds vectors but no words, and no word list lies beside it. Name one with \`labels\`.`,
+      { code: "MISSING_FILE", path: name },
     );
   const all = list.text.split("\n");
   const filled = all.filter((line) => /[^ \t]/.test(line));
@@ -24,6 +25,7 @@ export async function readLabels(name: string, rows: number, context: ReadContex
   if (!words) {
     throw new InputError(
       `${name} has ${counted(rows, "vector")}, but ${list.name} has ${counted(filled.length, "line")}. It needs one word for each.`,
+      { code: "MISMATCH", path: list.name, found: filled.length, expected: rows },
     );
   }
   const cells = words.every((line) => line.includes("\t")) ? words.map((line) => line.split("\t", 1)[0]) : words;
@@ -40,7 +42,9 @@ export function* writeLabels(words: readonly string[]): Generator<Uint8Array> {
       (row === 0 && (word[0] === "\ufeff" || words.every((each) => QUOTED.test(each)))),
   );
   if (unfit !== undefined)
-    throw new InputError(`A word list cannot hold the word ${quoted(unfit)}. Save as .safetensors, which can.`);
+    throw new InputError(`A word list cannot hold the word ${quoted(unfit)}. Save as .safetensors, which can.`, {
+      code: "FORMAT_CANNOT_HOLD",
+    });
   for (let start = 0; start < words.length; start += 2 ** 16)
     yield Buffer.from(`${words.slice(start, start + 2 ** 16).join("\n")}\n`);
 }

@@ -94,7 +94,11 @@ async function readOwn(file: TensorFile, context: ReadContext): Promise<Contents
   const space = file.metadata.space as Space;
   if (!SPACES.includes(space)) throw damaged(name, `${quoted(String(space))} is no known space`);
   if (context.space && context.space !== space)
-    throw new InputError(`${name} says that its space is ${space}. Leave out --space.`);
+    throw new InputError(`${name} says that its space is ${space}. Leave out \`space\`.`, {
+      code: "WRONG_SPACE",
+      path: name,
+      found: space,
+    });
   const vectors = file.describe("vectors", space === "poincare" ? ["F64"] : ["F32", "F16", "I8"], [
     undefined,
     undefined,
@@ -129,6 +133,7 @@ async function readForeign(file: TensorFile, context: ReadContext): Promise<Cont
   if (matrices.length !== 1) {
     throw new InputError(
       `${file.name} is a safetensors file from another program, with ${counted(matrices.length, "table")} of floats. Save the one with the word vectors alone.`,
+      { code: "AMBIGUOUS", path: file.name },
     );
   }
   const [
@@ -150,7 +155,11 @@ export async function readSafetensors(reader: ByteReader, context: ReadContext):
   const file = await TensorFile.open(await context.seekable(reader));
   const { format } = file.metadata;
   if (format?.startsWith?.("umekomi-"))
-    throw new InputError(`${file.name} is a saved ${format.slice(8)}, not vectors.`);
+    throw new InputError(`${file.name} is a saved ${format.slice(8)}, not vectors.`, {
+      code: "UNSUPPORTED",
+      path: file.name,
+      found: format,
+    });
   return format === "umekomi" ? readOwn(file, context) : readForeign(file, context);
 }
 

@@ -23,11 +23,13 @@ async function readHeader(reader: ByteReader) {
   if (code === "O")
     throw new InputError(
       `${reader.name} holds pickled Python objects, which umekomi never runs. Save an array of floats.`,
+      { code: "UNSUPPORTED", path: reader.name },
     );
   if (!code || !shape) throw damaged(reader.name, "its header gives no plain type and shape");
   if (!Object.hasOwn(TYPES, code) || shape.length !== 2) {
     throw new InputError(
       `${reader.name} holds the type ${quoted(code)} in the shape (${shape.join(", ")}). Vectors are floats in the shape (words, dimensions).`,
+      { code: "UNSUPPORTED", path: reader.name, found: code },
     );
   }
   const [rows, dim] = shape;

@@ -46,7 +46,9 @@ export function* writeParquet({ vocabulary: { words }, matrix, metadata }: Conte
   const { dim } = matrix;
   const unfit = words.find((word) => /\p{Surrogate}/u.test(word));
   if (unfit !== undefined)
-    throw new InputError(`Parquet cannot hold the word ${quoted(unfit)}. Save as .safetensors, which can.`);
+    throw new InputError(`Parquet cannot hold the word ${quoted(unfit)}. Save as .safetensors, which can.`, {
+      code: "FORMAT_CANNOT_HOLD",
+    });
   const numberType = metadata.space === "poincare" ? "DOUBLE" : "FLOAT";
   const schema: Metadata["schema"] = [
     { name: "root", num_children: 2 },

@@ -23,7 +23,10 @@ function findColumn(name: string, columns: ColumnMetaData[], telling: RegExp, ki
   const [column, ...others] = named.length > 0 ? named : columns;
   if (column && others.length === 0) return column.path_in_schema.join(".");
   const found = columns.map(({ path_in_schema }) => quoted(path_in_schema[0])).join(", ") || "none";
-  throw new InputError(`${name} needs one column of ${kind}, and has ${found}. Name the two "word" and "vector".`);
+  throw new InputError(`${name} needs one column of ${kind}, and has ${found}. Name the two "word" and "vector".`, {
+    code: "AMBIGUOUS",
+    path: name,
+  });
 }
 
 /** A column's values, a page at a time: the library's own reader would hold a whole row group as nested arrays. */
@@ -94,7 +97,7 @@ async function readColumns(reader: ByteReader, context: ReadContext): Promise<Co
   const metadata = await parquetMetadataAsync({ byteLength, slice });
   const rows = Number(metadata.num_rows);
   checkWordCount(rows, name);
-  if (rows === 0) throw new InputError(`${name} holds no vectors.`);
+  if (rows === 0) throw new InputError(`${name} holds no vectors.`, { code: "EMPTY_INPUT", path: name });
   const columns = metadata.row_groups[0].columns.flatMap(({ meta_data }) => meta_data ?? []);
   const texts = columns.filter(({ type, path_in_schema }) => type === "BYTE_ARRAY" && path_in_schema.length === 1);
   const lists = columns.filter(
@@ -109,7 +112,11 @@ async function readColumns(reader: ByteReader, context: ReadContext): Promise<Co
   for await (const { data } of pagesOf(reader, metadata, wordPath)) {
     for (const word of data) {
       if (typeof word !== "string")
-        throw new InputError(`${name}, row ${grouped(words.length + 1)}: the word is missing.`);
+        throw new InputError(`${name}, row ${grouped(words.length + 1)}: the word is missing.`, {
+          code: "MALFORMED",
+          path: name,
+          row: words.length + 1,
+        });
       words.push(word);
     }
   }
@@ -132,6 +139,7 @@ async function readColumns(reader: ByteReader, context: ReadContext): Promise<Co
     if (odd >= 0)
       throw new InputError(
         `${name}, row ${grouped(seen + odd + 1)}: the vector has ${counted(lengths[odd], "number")} in place of ${dim}.`,
+        { code: "MALFORMED", path: name, row: seen + odd + 1, found: lengths[odd], expected: dim },
       );
     collector.take(
       words.slice(seen, seen + lengths.length),
@@ -145,6 +153,7 @@ async function readColumns(reader: ByteReader, context: ReadContext): Promise<Co
     if (hasGaps)
       throw new InputError(
         `${name} has an empty vector or a missing number, at or after row ${grouped((collector?.seen ?? 0) + 1)}.`,
+        { code: "MALFORMED", path: name },
       );
     const numbers = new Float64Array(waiting.length + data.length);
     numbers.set(waiting);

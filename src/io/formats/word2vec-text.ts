@@ -2,11 +2,10 @@
 // Only space and tab separate fields: U+00A0 and U+3000 are words in published files.
 
 import type { Contents } from "../../embedding/metadata.js";
-import { InputError } from "../../errors.js";
 import type { Vector } from "../../math/vector.js";
 import type { RowSource } from "../../storage/dense-rows.js";
 import { counted, grouped, quoted } from "../../wording.js";
-import type { ByteReader } from "../bytes/byte-reader.js";
+import { type ByteReader, type FilePlace, malformed } from "../bytes/byte-reader.js";
 import { checkSpaceless, chunkTiles } from "../capacity.js";
 import type { ReadContext } from "../reading/context.js";
 import { RowCollector, type Shape } from "../reading/row-collector.js";
@@ -35,7 +34,7 @@ export function countNumbers(line: string): number {
 }
 
 /** Reads one line, whose last fields are the vector, into `row`. Returns its word, or nothing for an empty line. */
-function readLine(line: Buffer, row: Vector, place: () => string): Buffer | undefined {
+function readLine(line: Buffer, row: Vector, place: FilePlace): Buffer | undefined {
   // With one space before each number and no other, the word is taken whole, tabs and all.
   const [word, ...rest] = line.toString("latin1").trimEnd().split(" ");
   if (word && rest.length === row.length && rest.every((field) => NUMBER.test(field))) {
@@ -52,13 +51,13 @@ function readLine(line: Buffer, row: Vector, place: () => string): Buffer | unde
       fields.length > row.length
         ? `${quoted(spelling(culprit).toString())} is not a number`
         : `${quoted(spelling(0).toString())} has ${counted(fields.length - 1, "number")} in place of ${grouped(row.length)}`;
-    throw new InputError(`${place()}: ${cause}. Mend or remove that line.`);
+    throw malformed(place, `${cause}. Mend or remove that line.`);
   }
   const wordFields = fields.length - row.length;
   // "route 66" is a word, but a word that ends in a fraction is a row with a number too many.
   if (numbers > row.length && /[.e]/i.test(fields[wordFields - 1][0])) {
     const cause = `${quoted(spelling(0).toString())} has ${counted(numbers, "number")} in place of ${grouped(row.length)}`;
-    throw new InputError(`${place()}: ${cause}. Mend or remove that line.`);
+    throw malformed(place, `${cause}. Mend or remove that line.`);
   }
   for (let index = 0; index < row.length; index++) row[index] = Number(fields[wordFields + index][0]);
   return spelling(0, wordFields - 1);
@@ -90,14 +89,16 @@ export async function readTextRows(
   const rows = new RowCollector(reader.name, shape, context);
   const row = new rows.Values(shape.dim);
   let line = firstLine;
-  const place = () => `${reader.name}, line ${grouped(line)}`;
   for await (const text of lineRuns(reader)) {
     // The kernel reads float32 only.
     for (const part of row instanceof Float32Array ? parseLines(text, shape.dim, !labels) : eachLine(text)) {
       if (rows.isFull) return rows.finish();
       if ("odd" in part) {
         const isLabelled = labels && /\S/.test(part.odd.toString("latin1"));
-        const word = readLine(isLabelled ? Buffer.concat([Buffer.from("vector "), part.odd]) : part.odd, row, place);
+        const word = readLine(isLabelled ? Buffer.concat([Buffer.from("vector "), part.odd]) : part.odd, row, {
+          path: reader.name,
+          line,
+        });
         if (word) rows.take([labels?.[rows.seen] ?? rows.decoder.decode(word, rows.seen)], row, line);
         line++;
       } else {

@@ -69,7 +69,10 @@ export async function detectFormat(reader: ByteReader, context: ReadContext): Pr
   if (magic.startsWith("PAR1\x15")) return { format: "parquet" };
 
   if (sample.includes("\r") && !sample.includes("\n") && looksLikeText(sample)) {
-    throw new InputError(`${name} ends its lines with carriage returns alone. Save it with Unix or Windows line ends.`);
+    throw new InputError(
+      `${name} ends its lines with carriage returns alone. Save it with Unix or Windows line ends.`,
+      { code: "UNSUPPORTED", path: name },
+    );
   }
 
   const text = sample.toString("latin1");
@@ -95,20 +98,23 @@ export async function detectFormat(reader: ByteReader, context: ReadContext): Pr
     if (dim > shape.dim) {
       throw new InputError(
         `${name} has ${counted(dim, "number")} in each row, but its header says ${shape.dim}. Correct the header.`,
+        { code: "MALFORMED", path: name, found: dim, expected: shape.dim },
       );
     }
     return { format: "word2vec-text", shape, firstLine };
   }
-  if (lines.length === 0) throw new InputError(`${name} is empty.`);
+  if (lines.length === 0) throw new InputError(`${name} is empty.`, { code: "EMPTY_INPUT", path: name });
   const opening = text
     .slice(start, start + 100)
     .trimStart()
     .toLowerCase();
   const lookalike = LOOKALIKES.find(([prefix]) => opening.startsWith(prefix.toLowerCase()));
-  if (lookalike && countNumbers(lines[0]) === 0) throw new InputError(`${name} ${lookalike[1]}.`);
+  if (lookalike && countNumbers(lines[0]) === 0)
+    throw new InputError(`${name} ${lookalike[1]}.`, { code: "UNSUPPORTED", path: name });
   if (dim > 0) return { format: "glove", shape: { dim }, firstLine };
   const found = quoted(Buffer.from(lines[0].slice(0, 200), "latin1").toString());
   throw new InputError(
     `${name} is in no known vector format: line ${firstLine} is ${found}, not a word and its numbers with spaces between.`,
+    { code: "UNSUPPORTED", path: name, line: firstLine },
   );
 }

@@ -9,6 +9,7 @@ import type { Vector, VectorType } from "../../math/vector.js";
 import { copyBytes } from "../../runtime/node/platform.js";
 import { DenseRowsBuilder, MAX_DIM, type RowStore } from "../../storage/dense-rows.js";
 import { counted, grouped, quoted } from "../../wording.js";
+import { type FilePlace, malformed } from "../bytes/byte-reader.js";
 import type { ReadContext } from "./context.js";
 import { WordDecoder } from "./word-decoder.js";
 
@@ -22,16 +23,25 @@ export interface Shape {
 }
 
 export function checkShape(name: string, { dim, rows }: Shape): void {
-  if (rows === 0) throw new InputError(`${name} holds no vectors.`);
+  if (rows === 0) throw new InputError(`${name} holds no vectors.`, { code: "EMPTY_INPUT", path: name });
   checkWordCount(rows ?? 0, `By its header, ${name}`);
   if (dim < 1 || dim > MAX_DIM) {
-    throw new InputError(`${name} claims ${counted(dim, "dimension")}, and the range is 1 to ${grouped(MAX_DIM)}.`);
+    throw new InputError(`${name} claims ${counted(dim, "dimension")}, and the range is 1 to ${grouped(MAX_DIM)}.`, {
+      code: "OVER_LIMIT",
+      path: name,
+      limit: MAX_DIM,
+      found: dim,
+    });
   }
 }
 
 export function cutShort(name: string, where: string, promised: number): InputError {
   const rows = `${counted(promised, "row")} that its header promises`;
-  return new InputError(`${name} ends ${where} of the ${rows}. The download may be incomplete.`);
+  return new InputError(`${name} ends ${where} of the ${rows}. The download may be incomplete.`, {
+    code: "DAMAGED_FILE",
+    path: name,
+    expected: promised,
+  });
 }
 
 /** Takes the rows of a file, and applies the rules that all formats share: repeats, selection and sound numbers. */
@@ -74,13 +84,13 @@ export class RowCollector {
   take(words: readonly string[], values: Vector, line?: number): void {
     const { dim, rows = Infinity } = this.#shape;
     const first = this.seen;
-    const place = (index: number) =>
-      line === undefined ? `row ${grouped(first + index + 1)}` : `line ${grouped(line + index)}`;
+    const place = (index: number) => ({
+      path: this.#name,
+      ...(line === undefined ? { row: first + index + 1 } : { line: line + index }),
+    });
     const count = Math.min(words.length, (this.#context.limit ?? Infinity) - first);
     if (first + count > rows)
-      throw new InputError(
-        `${this.#name}, ${place(rows - first)}: the header promises only ${counted(rows, "row")}. Correct the header.`,
-      );
+      throw malformed(place(rows - first), `the header promises only ${counted(rows, "row")}. Correct the header.`);
     this.#check(values.subarray(0, count * dim), (index) => [place(index), words[index]]);
     for (const [start, end] of this.#admit(words, count)) {
       for (let row = start; row < end; ) {
@@ -103,7 +113,7 @@ export class RowCollector {
         const filled = await fill(target, row);
         if (filled < target.length)
           throw cutShort(this.#name, `after ${grouped(row + Math.floor(filled / dim))}`, words.length);
-        this.#check(target, (index) => [`row ${grouped(row + index + 1)}`, words[row + index]]);
+        this.#check(target, (index) => [{ path: this.#name, row: row + index + 1 }, words[row + index]]);
         row += target.length / dim;
       }
     }
@@ -113,7 +123,11 @@ export class RowCollector {
   finish(counts?: Float64Array, metadata: Omit<Metadata, "space"> = {}): Contents {
     const { rows = this.seen } = this.#shape;
     if (this.seen < rows && !this.isFull) throw cutShort(this.#name, `after ${grouped(this.seen)}`, rows);
-    if (this.kept.length === 0) throw new InputError(`${this.#name} has none of the words that were asked for.`);
+    if (this.kept.length === 0)
+      throw new InputError(`${this.#name} has none of the words that were asked for.`, {
+        code: "UNKNOWN_WORD",
+        path: this.#name,
+      });
     const { count, example } = this.#repeats;
     const repeats = `${this.#name} has ${counted(count, "repeated word")}, such as ${quoted(example)}. The first vector of each is kept.`;
     for (const notice of [count > 0 && repeats, this.decoder.notice(this.#name)])
@@ -149,7 +163,7 @@ export class RowCollector {
     return runs;
   }
 
-  #check(values: Vector, describe: (index: number) => [place: string, word: string]): void {
+  #check(values: Vector, describe: (index: number) => [place: FilePlace, word: string]): void {
     const { dim } = this.#shape;
     // Any finite vector is a Euclidean one, so those are not looked at one by one.
     const suspect = this.#space === "euclidean" ? firstNonFinite(values) : 0;
@@ -159,9 +173,9 @@ export class RowCollector {
       if (!fault) continue;
       const [place, word] = describe(index);
       const advice = row.every(Number.isFinite)
-        ? "If it is Euclidean, leave out --space."
+        ? "If it is Euclidean, leave out `space`."
         : "Its training may have diverged.";
-      throw new InputError(`${this.#name}, ${place}: the vector of ${quoted(word)} ${fault}. ${advice}`);
+      throw malformed(place, `the vector of ${quoted(word)} ${fault}. ${advice}`, { word });
     }
   }
 }

@@ -35,6 +35,6 @@ export class WordDecoder {
     const { size } = this.#undecodable;
     if (size === 0) return undefined;
     const fault = `${counted(size, "word")} ${size === 1 ? "is" : "are"} not valid ${this.#decoder.encoding.toUpperCase()}`;
-    return `In ${name}, ${fault}, and \ufffd stands for the bad bytes. If the file has another encoding, give --encoding.`;
+    return `In ${name}, ${fault}, and \ufffd stands for the bad bytes. If the file has another encoding, give \`encoding\`.`;
   }
 }

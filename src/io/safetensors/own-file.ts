@@ -19,7 +19,8 @@ export function useOwnFile<Result>(
   return Opener.use(signal, async (opener) => {
     const reader = await opener.seekable(await opener.open(path));
     const file = isTensorFile(await reader.peek(9)) ? await TensorFile.open(reader) : undefined;
-    if (file?.metadata.format !== kind.format) throw new InputError(`${path} ${kind.refusal}`);
+    if (file?.metadata.format !== kind.format)
+      throw new InputError(`${path} ${kind.refusal}`, { code: "UNSUPPORTED", path });
     checkVersion(file, kind.version);
     return work(file);
   });

@@ -169,5 +169,6 @@ export function checkVersion({ name, metadata }: TensorFile, version: number): v
   if (metadata.version === String(version)) return;
   throw new InputError(
     `${name} has format version ${metadata.version}, and this release reads version ${version}. Update umekomi.`,
+    { code: "LATER_VERSION", path: name, found: metadata.version, limit: version },
   );
 }

@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import { InputError } from "../../errors.js";
 import { grouped } from "../../wording.js";
+import { malformed } from "../bytes/byte-reader.js";
 import { sourceName } from "../bytes/source.js";
 import { readText, type TextFileOptions } from "../bytes/text-file.js";
 
@@ -18,7 +19,7 @@ export interface TableRow {
 
 /** An error that names a line of a file. */
 export function lineError(path: string, line: number, cause: string): InputError {
-  return new InputError(`${sourceName(path)}, line ${grouped(line)}: ${cause}`);
+  return malformed({ path: sourceName(path), line }, cause);
 }
 
 /** A whole text file, with every line end as a line feed and no-break spaces as plain ones. */
@@ -27,7 +28,11 @@ export async function readWholeText(path: string, options: TextFileOptions): Pro
   for await (const piece of readText(path, options)) {
     text += piece;
     if (text.length > MAX_LENGTH)
-      throw new InputError(`${sourceName(path)} is over the limit of ${grouped(MAX_LENGTH)} characters for a table.`);
+      throw new InputError(`${sourceName(path)} is over the limit of ${grouped(MAX_LENGTH)} characters for a table.`, {
+        code: "OVER_LIMIT",
+        path: sourceName(path),
+        limit: MAX_LENGTH,
+      });
   }
   return text.replaceAll("\u00a0", " ");
 }

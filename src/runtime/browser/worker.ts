@@ -1,5 +1,8 @@
 import { expose } from "comlink";
 import { answerQueries } from "../../search/query-task.js";
+import { outcomeOf } from "../outcome.js";
 
 // A batch of queries is the only task that a page runs.
-expose((_module: string, _name: string, job: Parameters<typeof answerQueries>[0]) => answerQueries(job));
+expose((_module: string, _name: string, job: Parameters<typeof answerQueries>[0]) =>
+  outcomeOf(() => answerQueries(job)),
+);

@@ -51,7 +51,7 @@ export function buildVocabulary(
   for (const [count, words] of [...tallies].sort(([a], [b]) => b - a)) {
     if (size < most) [size, floor] = [size + words, count];
   }
-  checkWordCount(Math.min(size, most), `At --min-count ${minCount}, the corpus`);
+  checkWordCount(Math.min(size, most), `At \`minCount: ${minCount}\`, the corpus`);
   const kept: { id: number; count: number; word: string }[] = [];
   table.forEach((id, count, spell) => {
     if (count >= floor || isWanted?.(spell())) kept.push({ id, count, word: spell() });

@@ -41,7 +41,7 @@ async function filesInFolder(root: string, { exclude, onNotice }: SourceSettings
       if (kind?.isDirectory() && !excluded && !name.startsWith(".")) visit([...parts, name]);
       else if (kind?.isFile() && !excluded && !NO_DOCUMENT.test(name)) files.push({ path, label: parts[0] });
       else {
-        const reason = excluded ? "by --exclude" : name;
+        const reason = excluded ? "by `exclude`" : name;
         leftOut.set(reason, (leftOut.get(reason) ?? 0) + 1);
       }
     }
@@ -51,7 +51,8 @@ async function filesInFolder(root: string, { exclude, onNotice }: SourceSettings
   const reasons = [...leftOut].map(([reason, count]) => `${grouped(count)} ${reason}`);
   const listed = reasons.slice(0, LISTED_NAMES).join(", ") + (reasons.length > LISTED_NAMES ? " and more" : "");
   const omissions = reasons.length > 0 ? ` Left out: ${listed}.` : "";
-  if (files.length === 0) throw new InputError(`The folder ${root} has no documents.${omissions}`);
+  if (files.length === 0)
+    throw new InputError(`The folder ${root} has no documents.${omissions}`, { code: "EMPTY_INPUT", path: root });
   onNotice?.(`Reading ${counted(files.length, "file")} in ${root}.${omissions}`);
   return files;
 }
@@ -65,7 +66,7 @@ export async function listFiles(paths: readonly string[], settings: SourceSettin
         path !== STANDARD_INPUT && statSync(path).isDirectory() ? await filesInFolder(path, settings) : [{ path }],
       );
     } catch (error) {
-      throw explainSystemError(error, `read ${(error as NodeJS.ErrnoException).path ?? path}`);
+      throw explainSystemError(error, "read", (error as NodeJS.ErrnoException).path ?? path);
     }
   }
   return lists.flat();

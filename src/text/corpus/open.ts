@@ -48,8 +48,9 @@ export async function openCorpus(
   const text = settleText(settings, texts.map((content) => content.slice(0, SAMPLE_LENGTH)).join(""));
   if (texts.length > 0) {
     const wasChosen = settings.tokenizer === "auto" && !isForced;
-    if (wasChosen) settings.onNotice?.(`Using --tokenizer ${text.tokenizer}: ${REASONS[text.tokenizer]}.`);
-    if (text.normalize) settings.onNotice?.("Widths are normalised and URLs removed, unless --no-normalize is given.");
+    if (wasChosen) settings.onNotice?.(`Using \`tokenizer: "${text.tokenizer}"\`: ${REASONS[text.tokenizer]}.`);
+    if (text.normalize)
+      settings.onNotice?.("Widths are normalised and URLs removed, unless `normalize: false` is given.");
   }
 
   async function* jobs(): AsyncGenerator<ChunkJob> {

@@ -48,8 +48,8 @@ function jsonParser(path: string, { textField = DEFAULT_FIELD, labelField }: Sou
       return String(record[name] ?? "");
     };
     return {
-      text: withLineFeeds(field(textField, "--text-field")),
-      label: labelField && field(labelField, "--label-field"),
+      text: withLineFeeds(field(textField, "`textField`")),
+      label: labelField && field(labelField, "`labelField`"),
     };
   };
   return (text, line, isLast) => {
@@ -83,7 +83,7 @@ function findHeader(text: string, path: string, firstLine: number, field: string
     rows.find(({ delimiter, cells }) => delimiter === "\t" && cells.length > 1) ??
     rows.find(({ index }) => index === 0) ??
     rows[0];
-  if (!isNumber) throw missingField(path, firstLine + widest.index, field, "--text-field", widest.cells);
+  if (!isNumber) throw missingField(path, firstLine + widest.index, field, "`textField`", widest.cells);
   return { delimiter: widest.delimiter, headings: undefined, linesAbove: 0 };
 }
 
@@ -106,8 +106,8 @@ function tableParser(path: string, { textField = DEFAULT_FIELD, labelField }: So
       return column < 0 ? Number(field) - 1 : column;
     };
     const [textColumn, labelColumn] = [
-      columnOf(textField, "--text-field"),
-      labelField ? columnOf(labelField, "--label-field") : -1,
+      columnOf(textField, "`textField`"),
+      labelField ? columnOf(labelField, "`labelField`") : -1,
     ];
     const text = whole.slice(start, isLast ? undefined : whole.lastIndexOf("\n") + 1);
     const parse = (): Papa.ParseResult<string[]> =>
@@ -167,6 +167,7 @@ export async function* readRecords(
     if (retryAt > 2 * MAX_RECORD_LENGTH) {
       throw new InputError(
         `${sourceName(path)}, line ${grouped(line)}: a record is over the limit of ${grouped(MAX_RECORD_LENGTH)} characters. A quotation mark may not be closed.`,
+        { code: "OVER_LIMIT", path: sourceName(path), line, limit: MAX_RECORD_LENGTH },
       );
     }
   }

@@ -74,7 +74,10 @@ async function* readSentences(sentences: AsyncIterable<Sentence>, { signal }: So
       yield { content: `${withLineFeeds(sentence).replace(/\n$/, "")}\n`, endsDocument: true };
     else if (Array.isArray(sentence) && sentence.every((token) => typeof token === "string"))
       yield { content: sentence, endsDocument: true };
-    else throw new InputError(`A sentence must be a string or an array of strings, not ${quoted(String(sentence))}.`);
+    else
+      throw new InputError(`A sentence must be a string or an array of strings, not ${quoted(String(sentence))}.`, {
+        code: "MALFORMED",
+      });
   }
 }
 

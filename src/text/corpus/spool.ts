@@ -5,7 +5,12 @@ import { explainSystemError } from "../../errors.js";
 import { openNameless } from "../../io/bytes/nameless-file.js";
 
 function explain(error: unknown): never {
-  throw explainSystemError(error, `keep the encoded corpus in ${tmpdir()} (set TMPDIR to use another folder)`);
+  throw explainSystemError(
+    error,
+    "write",
+    tmpdir(),
+    "The encoded corpus is kept there. Set TMPDIR to use another folder.",
+  );
 }
 
 /** Word ids on disk, so that memory does not grow with the corpus and text is read only once. */

@@ -38,6 +38,10 @@ export async function countWords(corpus: Corpus, options: CorpusOptions): Promis
   const table = await Pool.use(settings.threads, settings.signal, async (pool) =>
     countCorpus((await openCorpus(corpus, settings, pool.size)).jobs, pool),
   );
-  if (table.size === 0) throw new InputError(`There is nothing to count: ${corpusName(corpus)} has no words.`);
+  if (table.size === 0)
+    throw new InputError(`There is nothing to count: ${corpusName(corpus)} has no words.`, {
+      code: "EMPTY_INPUT",
+      path: corpusName(corpus),
+    });
   return table;
 }

@@ -66,7 +66,11 @@ export class WordTable {
       this.#kernel.merge(input, input + entries.length, addresses.ids, ids.length, renumbering);
     } catch (cause) {
       const full = `The table of words is full at ${counted(this.size, "distinct word")}.`;
-      throw new InputError(`${full} Take numbers, URLs and other one-off tokens out of the corpus.`, { cause });
+      throw new InputError(`${full} Take numbers, URLs and other one-off tokens out of the corpus.`, {
+        code: "OVER_LIMIT",
+        limit: this.size,
+        cause,
+      });
     }
     return this.#ids(ids.length);
   }

@@ -126,7 +126,10 @@ async function keepTokens(jobs: AsyncIterable<ChunkJob>, spool: Spool, pool: Poo
 export async function phrases(corpus: Corpus, options: PhraseOptions = {}): Promise<ScoredPhrase[]> {
   const settings = { ...options, ...resolveOptions(phraseOptions, options) };
   if (settings.scoring === "npmi" && Math.abs(settings.threshold ?? 0) > 1)
-    throw new OptionError("With --scoring npmi, --threshold lies between -1 and 1.");
+    throw new OptionError('With `scoring: "npmi"`, `threshold` lies between -1 and 1.', {
+      code: "INVALID_OPTION",
+      found: settings.threshold,
+    });
   const connectors = new Set(
     settings.connectors === "english" ? ENGLISH_CONNECTORS : await readWords(settings.connectors ?? [], settings),
   );
@@ -141,7 +144,10 @@ export async function phrases(corpus: Corpus, options: PhraseOptions = {}): Prom
             ids.append(chunk),
           );
           if (table.size === 0)
-            throw new InputError(`There is nothing to look for phrases in: ${corpusName(corpus)} has no words.`);
+            throw new InputError(`There is nothing to look for phrases in: ${corpusName(corpus)} has no words.`, {
+              code: "EMPTY_INPUT",
+              path: corpusName(corpus),
+            });
           return scorePairs(table, ids, connectors, settings, pass);
         });
         found = found.concat(fresh);

@@ -1,5 +1,4 @@
 import { OptionError } from "../../errors.js";
-import { flagName } from "../../options.js";
 import { absolutePath } from "../../runtime/node/platform.js";
 import { normalizeText } from "./normalize.js";
 import type { TextChoices, TextSettings } from "./options.js";
@@ -36,7 +35,9 @@ function guessTokenizer(sample: string): TextSettings["tokenizer"] {
 export function japaneseOption(choices: TextChoices & { tags?: boolean }): string | undefined {
   const name = JAPANESE_OPTIONS.find((option) => choices[option]);
   if (name && choices.tokenizer !== "auto" && choices.tokenizer !== "japanese") {
-    throw new OptionError(`${flagName(name)} needs --tokenizer japanese, not ${choices.tokenizer}.`);
+    throw new OptionError(`\`${name}\` needs \`tokenizer: "japanese"\`, not ${choices.tokenizer}.`, {
+      code: "CONFLICTING_OPTIONS",
+    });
   }
   return name;
 }

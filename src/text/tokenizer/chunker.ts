@@ -15,8 +15,11 @@ const CUTS = ["\n", " ", "\t"];
 const UNSPACED_CUTS = [...CUTS, "。", "、", "，"];
 
 function refuseLongWord(word: string): never {
-  const limit = `The limit for a word is ${grouped(MAX_WORD_LENGTH)} characters; put spaces between words, or give another --tokenizer.`;
-  throw new InputError(`The text at ${quoted(word)} goes on without a space. ${limit}`);
+  const limit = `The limit for a word is ${grouped(MAX_WORD_LENGTH)} characters; put spaces between words, or give another \`tokenizer\`.`;
+  throw new InputError(`The text at ${quoted(word)} goes on without a space. ${limit}`, {
+    code: "OVER_LIMIT",
+    limit: MAX_WORD_LENGTH,
+  });
 }
 
 /** Gathers text and tokens into chunks of about the same size, whatever pieces they come in. */

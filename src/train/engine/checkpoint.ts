@@ -5,14 +5,14 @@ import { damaged } from "../../io/bytes/byte-reader.js";
 import { checkWritable, writeWhole } from "../../io/bytes/write-whole.js";
 import { useOwnFile } from "../../io/safetensors/own-file.js";
 import { arrayTensor, parseJson, writeTensorFile } from "../../io/safetensors/tensor-file.js";
-import { flagName, type Hooks } from "../../options.js";
+import { flagName, type Hooks, optionText } from "../../options.js";
 import type { TrainSettings } from "../words/options.js";
 import type { Trainer } from "./tables.js";
 
 const KIND = {
   format: "umekomi-checkpoint",
   version: 1,
-  refusal: "is no checkpoint. Remove it, or name another file with --checkpoint.",
+  refusal: "is no checkpoint. Remove it, or name another file with `checkpoint`.",
 };
 /** A checkpoint of less work than this may be replaced without asking. */
 const PRECIOUS_SECONDS = 60;
@@ -78,7 +78,10 @@ export class Checkpoint {
     if (settings.resume && !state)
       onNotice?.(`There is no checkpoint at ${path}, so training starts from the beginning.`);
     if (!settings.resume && state && state.place.seconds > PRECIOUS_SECONDS)
-      throw new InputError(`${path} holds an unfinished run. Give --resume to go on with it, or remove it.`);
+      throw new InputError(`${path} holds an unfinished run. Give \`resume\` to go on with it, or remove it.`, {
+        code: "WOULD_OVERWRITE",
+        path,
+      });
     const named = Object.fromEntries(corpusMetadata.map(([name, value]) => [flagName(name), value]));
     return new Checkpoint(path, named, settings.resume ? state : undefined);
   }
@@ -109,10 +112,14 @@ export class Checkpoint {
     const shown = (value: unknown) => (value === undefined || String(value) === "" ? "none" : String(value));
     const differences = Object.keys({ ...saved, ...given })
       .filter((name) => shown(saved[name]) !== shown(given[name]))
-      .map((name) => `${name} was ${shown(saved[name])} and is now ${shown(given[name])}`);
+      .map(
+        (name) =>
+          `${name.replace(/^--(.*)/, (_, flag) => optionText(flag.replace(/-(.)/g, (_: string, letter: string) => letter.toUpperCase())))} was ${shown(saved[name])} and is now ${shown(given[name])}`,
+      );
     if (differences.length > 0)
       throw new InputError(
         `${this.path} was saved with ${what}: ${differences.join("; ")}. Give the same, or remove it to start again.`,
+        { code: "MISMATCH", path: this.path },
       );
   }
 }

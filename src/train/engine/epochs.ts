@@ -34,7 +34,10 @@ export function stopwatch(): () => number {
 }
 
 export function divergence({ lr }: TrainSettings): InputError {
-  return new InputError(`Training diverged at --lr ${lr}. Lower it, to ${Math.min(0.025, lr / 4)} for instance.`);
+  return new InputError(`Training diverged at \`lr: ${lr}\`. Lower it, to ${Math.min(0.025, lr / 4)} for instance.`, {
+    code: "DIVERGED",
+    found: lr,
+  });
 }
 
 /** Runs the epoch's jobs until they end or `shouldPause`. All that were started have finished when it returns. */

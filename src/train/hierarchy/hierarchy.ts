@@ -41,7 +41,8 @@ export async function hierarchy(
   const { signal, onNotice, onProgress } = options;
   if (fixed && (space !== fixed.space || dim !== fixed.dim || holdOut > 0)) {
     throw new OptionError(
-      "With --into, the space and the dimensions are the embedding's own. Leave out --space, --dim and --hold-out.",
+      "With `into`, the space and the dimensions are the embedding's own. Leave out `space`, `dim` and `holdOut`.",
+      { code: "CONFLICTING_OPTIONS" },
     );
   }
 
@@ -59,7 +60,11 @@ export async function hierarchy(
 
   return Pool.use(settings.threads, signal, async (pool) => {
     const embedding = await fitPoints(training, { settings, space, dim, fixed, pool, onProgress });
-    if (!embedding.matrix.isFinite()) throw new InputError(`Training diverged at --lr ${settings.lr}. Lower it.`);
+    if (!embedding.matrix.isFinite())
+      throw new InputError(`Training diverged at \`lr: ${settings.lr}\`. Lower it.`, {
+        code: "DIVERGED",
+        found: settings.lr,
+      });
     const reconstruction = await rankEdges(embedding, training, pool, { budget: RANKING_BUDGET });
     const linkPrediction = split && (await rankEdges(embedding, graph, pool, { scored: split.heldOut }));
     const report = { nodes: embedding.size, added: embedding.size - (fixed?.size ?? 0), reconstruction };
@@ -70,12 +75,16 @@ export async function hierarchy(
 /** New nodes need all their ancestors, and must keep clear of all other nodes, though the user names only parents. */
 function addStoredEdges(list: EdgeList, { words, metadata: { edges = new Uint32Array() } }: Embedding): void {
   if (!words.some((word) => list.has(word))) {
-    throw new InputError(`No node of ${list.source} is in the embedding. Link the new nodes to ones that it has.`);
+    throw new InputError(`No node of ${list.source} is in the embedding. Link the new nodes to ones that it has.`, {
+      code: "MISMATCH",
+      path: list.source,
+    });
   }
   const unplaced = edges.length === 0 ? words.filter((word) => !list.has(word)) : [];
   if (unplaced.length > 0) {
     throw new InputError(
       `The embedding's file stores no edges, and ${list.source} lacks ${counted(unplaced.length, "node")} of it. Give the old edges with the new.`,
+      { code: "MISMATCH", path: list.source, word: unplaced[0] },
     );
   }
   for (const word of words) list.addNode(word);
@@ -87,6 +96,6 @@ function describe({ names, pairs, positives, links }: Graph, undirected: boolean
   if (undirected) return `${size}.`;
   const [roots, leaves] = [positives, links].map((lists) => names.filter((_, node) => lists.count(node) === 0).length);
   const hint =
-    roots > leaves ? " With more roots than leaves, the columns may be the other way round: see --parent-first." : "";
+    roots > leaves ? " With more roots than leaves, the columns may be the other way round: see `parentFirst`." : "";
   return `${size}, with ${counted(roots, "root")} and ${counted(positives.pairCount, "pair")} of a node and an ancestor.${hint}`;
 }

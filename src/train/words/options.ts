@@ -40,14 +40,14 @@ export const trainOptions = {
     "a number above 0",
     (value) => value > 0,
   ),
-  minLr: real("the rate at the end (default: a ten-thousandth of --lr)", undefined, "0 or more", (value) => value >= 0),
+  minLr: real("the rate at the end (default: a ten-thousandth of `lr`)", undefined, "0 or more", (value) => value >= 0),
   subwords: {
     ...text("also learn vectors for character n-grams of these lengths, such as 3-6", "lengths up to 32, such as 3-6"),
     accepts: (value: unknown) => (parseLengths(String(value))?.longest ?? Infinity) <= MAX_NGRAM_LENGTH,
   },
   buckets: integer("hash buckets for the n-grams", 2_000_000, 1, MAX_BUCKETS),
   maxVocab: integer("keep only this many words, the most frequent", undefined, 2, 2 ** 24),
-  vocabulary: wordList("keep just these words, in place of --min-count"),
+  vocabulary: wordList("keep just these words, in place of `minCount`"),
   negativeExponent: real(
     "negative samples are drawn by their count to this power",
     0.75,
@@ -56,8 +56,8 @@ export const trainOptions = {
   ),
   fixedWindow: flag("use the whole window at every position"),
   context: choice("how cbow combines the context", ["mean", "sum"], "mean"),
-  keepOutputs: flag("keep the output vectors too, which lets --from go on where this run ends"),
-  freeze: flag("with --from, leave the old words' vectors as they are"),
+  keepOutputs: flag("keep the output vectors too, which lets `from` go on where this run ends"),
+  freeze: flag("with `from`, leave the old words' vectors as they are"),
   checkpoint: text(
     "file that holds the state of an unfinished run (the command's default: the output with .checkpoint)",
     "a path",
@@ -82,20 +82,24 @@ export function resolveTrainOptions({ from, ...options }: TrainOptions): TrainSe
   const conflicts: [isPresent: unknown, message: string][] = [
     [
       settings.loss === "negative" && settings.negative === 0,
-      "--negative 0 leaves nothing to learn from. Raise it, or give --loss hierarchical.",
+      '`negative: 0` leaves nothing to learn from. Raise it, or give `loss: "hierarchical"`.',
     ],
-    [isHyperbolic && settings.model === "cbow", "--space poincare trains skip-gram only. Leave out --model cbow."],
-    [isHyperbolic && settings.subwords, "--space poincare has no subwords. Leave out --subwords."],
+    [
+      isHyperbolic && settings.model === "cbow",
+      '`space: "poincare"` trains skip-gram only. Leave out `model: "cbow"`.',
+    ],
+    [isHyperbolic && settings.subwords, '`space: "poincare"` has no subwords. Leave out `subwords`.'],
     [
       settings.keepOutputs && (isHyperbolic || settings.loss !== "negative"),
-      "--keep-outputs needs negative sampling in Euclidean space.",
+      "`keepOutputs` needs negative sampling in Euclidean space.",
     ],
-    [settings.context === "sum" && settings.model !== "cbow", "--context sum needs --model cbow."],
-    [settings.freeze && from === undefined, "--freeze needs --from."],
-    [settings.resume && !settings.checkpoint, "--resume needs --checkpoint."],
-    [minLr > lr, `--min-lr ${minLr} is above --lr ${lr}.`],
+    [settings.context === "sum" && settings.model !== "cbow", '`context: "sum"` needs `model: "cbow"`.'],
+    [settings.freeze && from === undefined, "`freeze` needs `from`."],
+    [settings.resume && !settings.checkpoint, "`resume` needs `checkpoint`."],
+    [minLr > lr, `\`minLr: ${minLr}\` is above \`lr: ${lr}\`.`],
   ];
-  for (const [isPresent, message] of conflicts) if (isPresent) throw new OptionError(message);
+  for (const [isPresent, message] of conflicts)
+    if (isPresent) throw new OptionError(message, { code: "CONFLICTING_OPTIONS" });
   const lengths = parseLengths(String(settings.subwords));
   return { ...settings, lr, minLr, rule: lengths && { ...lengths, buckets: settings.buckets } };
 }

@@ -53,7 +53,8 @@ export function prepareTables(
     const buckets = settings.rule ? ` and ${counted(rows.buckets.length, "bucket")}` : "";
     throw new InputError(
       `The tables for ${counted(wordCount, "word")}${buckets} in ${counted(dim, "dimension")} need ${byteSize(needed)}, ` +
-        `and the limit here is ${byteSize(limit)}. Lower --dim${buckets && " or --buckets,"} or raise --min-count.`,
+        `and the limit here is ${byteSize(limit)}. Lower \`dim\`${buckets && " or `buckets`,"} or raise \`minCount\`.`,
+      { code: "OVER_LIMIT", limit, found: needed },
     );
   }
 

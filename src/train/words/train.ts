@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { crc32 } from "node:zlib";
 import { Embedding } from "../../embedding/embedding.js";
-import { EmptyCorpusError } from "../../errors.js";
+import { InputError } from "../../errors.js";
 import { Pool } from "../../runtime/pool.js";
 import { openCorpus } from "../../text/corpus/open.js";
 import { type Corpus, corpusName } from "../../text/corpus/sources.js";
@@ -65,7 +65,7 @@ async function learn(
     checkpoint &&
     (async () => {
       await checkpoint.save(trainer, corpusMetadata, threads, position);
-      if (hooks.signal?.aborted) hooks.onNotice?.(`Saved ${checkpoint.path}. Give --resume to go on from there.`);
+      if (hooks.signal?.aborted) hooks.onNotice?.(`Saved ${checkpoint.path}. Give \`resume\` to go on from there.`);
     });
   onTraining();
   await runEpochs({
@@ -78,8 +78,9 @@ async function learn(
     snapshot: () => result(false),
   });
   if (!position.hasLearnt) {
-    throw new EmptyCorpusError(
-      `No line of ${name} had two words left to learn from. Put a sentence on each line, or keep more words with --min-count 1 and --sample 0.`,
+    throw new InputError(
+      `No line of ${name} had two words left to learn from. Put a sentence on each line, or keep more words with \`minCount: 1\` and \`sample: 0\`.`,
+      { code: "NOTHING_TO_LEARN", path: name },
     );
   }
   return result(true);

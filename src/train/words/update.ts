@@ -5,7 +5,7 @@ import { bucketsOf, Subwords } from "../../embedding/subwords.js";
 import { Vocabulary } from "../../embedding/vocabulary.js";
 import { InputError, OptionError } from "../../errors.js";
 import { addScaled } from "../../math/vector.js";
-import { flagName } from "../../options.js";
+import { optionText } from "../../options.js";
 import { DenseRows } from "../../storage/dense-rows.js";
 import { corpusOptionsFor } from "../../text/corpus/word-counts.js";
 import type { Trainer } from "../engine/tables.js";
@@ -21,22 +21,27 @@ export async function openStart(options: TrainOptions): Promise<{ start?: Embedd
     typeof from === "string" ? embeddingOf(await readPath(from, { signal, onNotice }, { wantsOutputs: true })) : from;
   const name = typeof from === "string" ? from : "The starting embedding";
   if (start.space !== "euclidean" || options.space === "poincare")
-    throw new InputError("--from needs Euclidean vectors, and trains in Euclidean space.");
+    throw new InputError("`from` needs Euclidean vectors, and trains in Euclidean space.", { code: "WRONG_SPACE" });
   const { subwords, outputs } = start.metadata;
   const fixed = { dim: start.dim, ...(subwords && { subwords: subwords.lengths, buckets: subwords.rule.buckets }) };
   for (const [option, value] of Object.entries(fixed)) {
     const given = options[option as keyof typeof fixed];
     if (given !== undefined && given !== value)
-      throw new OptionError(`${name} has ${flagName(option)} ${value}, not ${given}. Leave that flag out.`);
+      throw new OptionError(`${name} has ${optionText(option, value)}, not ${given}. Leave that out.`, {
+        code: "CONFLICTING_OPTIONS",
+        path: name,
+        found: given,
+        expected: value,
+      });
   }
   const isHierarchical = options.loss === "hierarchical";
   if (!outputs || isHierarchical) {
     const cause = isHierarchical
       ? "The Huffman tree is built anew"
-      : `${name} has no output vectors (--keep-outputs stores them)`;
+      : `${name} has no output vectors (\`keepOutputs\` stores them)`;
     const effect = options.freeze
       ? "."
-      : ", so the old words will move more than they otherwise would. --freeze holds them still.";
+      : ", so the old words will move more than they otherwise would. `freeze` holds them still.";
     onNotice?.(`${cause}. The outputs start from zero and are learnt from this corpus${effect}`);
   }
   const keepOutputs = options.keepOutputs ?? (Boolean(outputs) && !isHierarchical && !options.vocabulary);

@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import type { Embedding } from "../../embedding/embedding.js";
-import { EmptyCorpusError } from "../../errors.js";
+import { InputError } from "../../errors.js";
 import type { Pool } from "../../runtime/pool.js";
 import { buildVocabulary, countCorpus, type WordCounts } from "../../text/corpus/encode.js";
 import type { OpenCorpus } from "../../text/corpus/open.js";
@@ -40,12 +40,17 @@ export async function readVocabulary(jobs: OpenCorpus["jobs"], run: Run): Promis
     maxVocab,
   );
   const kept = wordCounts.ids.length;
-  const rule = listed ? "--vocabulary" : `--min-count ${minCount}`;
-  if (wordCounts.tokens === 0) throw new EmptyCorpusError(`There is nothing to train on: ${name} has no words.`);
+  const rule = listed ? "`vocabulary`" : `\`minCount: ${minCount}\``;
+  if (wordCounts.tokens === 0)
+    throw new InputError(`There is nothing to train on: ${name} has no words.`, {
+      code: "NOTHING_TO_LEARN",
+      path: name,
+    });
   if (kept < 2) {
     const best = kept === 0 ? `: the most frequent occurs ${counted(wordCounts.highestCount, "time")}` : "";
-    throw new EmptyCorpusError(
-      `${kept === 0 ? "No" : "Only one"} word of ${name} reaches ${rule}${best}. Lower --min-count, or give more text.`,
+    throw new InputError(
+      `${kept === 0 ? "No" : "Only one"} word of ${name} reaches ${rule}${best}. Lower \`minCount\`, or give more text.`,
+      { code: "NOTHING_TO_LEARN", path: name, found: kept },
     );
   }
   const fresh = isKnown

@@ -31,7 +31,8 @@ function tagPrefixes(pos: string | undefined, features: readonly Buffer[]): stri
     if (features.some((all) => all.includes(`\0${prefix}`) || all.subarray(0, 200).indexOf(prefix) === 0))
       return prefix;
     throw new OptionError(
-      `The dictionary has no part of speech ${quoted(tag)}. Give --pos names such as 名詞,動詞,形容詞 or 名詞-固有名詞.`,
+      `The dictionary has no part of speech ${quoted(tag)}. Give \`pos\` names such as 名詞,動詞,形容詞 or 名詞-固有名詞.`,
+      { code: "INVALID_OPTION", found: tag },
     );
   });
 }
@@ -92,6 +93,7 @@ export function analyse({ memory, variables, text: address }: AnalyserThread, te
       batches.push(Buffer.from(new Uint8Array(memory.buffer, variables.output, kernel.analyse())));
   } catch (cause) {
     throw new InputError("The MeCab dictionary is damaged: its index points outside it. Install or compile it again.", {
+      code: "DAMAGED_FILE",
       cause,
     });
   }

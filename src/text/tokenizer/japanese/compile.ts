@@ -41,7 +41,11 @@ export function parseEntries(
     )
       return [entry];
     const form = `a word alone, or word,left id,right id,cost,features with ids under ${leftIds} and a cost within ±32,767`;
-    throw new InputError(`${name}, line ${grouped(index + 1)}: ${quoted(line)} is not ${form}.`);
+    throw new InputError(`${name}, line ${grouped(index + 1)}: ${quoted(line)} is not ${form}.`, {
+      code: "MALFORMED",
+      path: name,
+      line: index + 1,
+    });
   });
 }
 
@@ -65,7 +69,10 @@ function compileCharacters(text: string): Buffer {
   const infoOf = (names: string[]) => {
     const numbers = names.map((name) => classes.findIndex(([known]) => known === name));
     if (numbers.includes(-1))
-      throw new InputError(`char.def uses a class that it does not define, among ${names.join(", ")}.`);
+      throw new InputError(`char.def uses a class that it does not define, among ${names.join(", ")}.`, {
+        code: "MALFORMED",
+        path: "char.def",
+      });
     const [, alwaysGuesses, groups, longest] = classes[numbers[0]].map(Number);
     return numbers.reduce(
       (bits, number) => bits | (1 << number),

@@ -52,7 +52,7 @@ function readPart(path: string, withFeatures = true): Buffer {
   try {
     return withFeatures ? readFileSync(path) : readWithoutFeatures(path);
   } catch (error) {
-    throw explainSystemError(error, `read the dictionary file ${path}`);
+    throw explainSystemError(error, "read", path);
   }
 }
 
@@ -60,7 +60,11 @@ function decodeSource(bytes: Buffer, path: string): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    throw new InputError(`${path} is not valid UTF-8. Save the dictionary's sources as UTF-8.`);
+    throw new InputError(`${path} is not valid UTF-8. Save the dictionary's sources as UTF-8.`, {
+      code: "WRONG_ENCODING",
+      path,
+      expected: "utf-8",
+    });
   }
 }
 
@@ -72,7 +76,10 @@ function openFolder(folder: string, withFeatures: boolean): (name: string) => Bu
     .filter((name) => name.endsWith(".csv"))
     .sort();
   if (csvNames.length === 0)
-    throw new InputError(`${folder} has neither sys.dic nor CSV files, so it is no MeCab dictionary.`);
+    throw new InputError(`${folder} has neither sys.dic nor CSV files, so it is no MeCab dictionary.`, {
+      code: "UNSUPPORTED",
+      path: folder,
+    });
   const compiled = compileDictionary(csvNames, (name) => decodeSource(read(name), join(folder, name)));
   return (name) => compiled[name];
 }
@@ -136,7 +143,8 @@ export function readDictionary(withFeatures: boolean, folder = SHIPPED, userPath
         shape,
         userDefaults(system, noun, lemmaField),
       );
-      if (entries.length === 0) throw new InputError(`${userPath} has no words.`);
+      if (entries.length === 0)
+        throw new InputError(`${userPath} has no words.`, { code: "EMPTY_INPUT", path: userPath });
       file = compileLexicon(entries, shape);
     }
     lexicons.push(parseLexicon(file, userPath, shape));

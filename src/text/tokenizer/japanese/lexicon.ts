@@ -31,6 +31,7 @@ export type MatrixShape = readonly [rightIds: number, leftIds: number];
 export function damagedDictionary(path: string): InputError {
   return new InputError(
     `${path} is damaged, or belongs to another dictionary. Install or compile the dictionary again.`,
+    { code: "DAMAGED_FILE", path },
   );
 }
 
@@ -46,7 +47,12 @@ export function parseLexicon(file: Buffer, path: string, [rightIds, leftIds]: Ma
   if (!isLexicon(file) || (file.readUInt32LE(0) ^ MAGIC) >>> 0 !== file.length) throw damagedDictionary(path);
   const charset = file.toString("latin1", 40, HEADER_BYTES).split("\0")[0];
   if (!/^utf-?8$/i.test(charset))
-    throw new InputError(`${path} is compiled for ${quoted(charset)}. Use the dictionary's UTF-8 build.`);
+    throw new InputError(`${path} is compiled for ${quoted(charset)}. Use the dictionary's UTF-8 build.`, {
+      code: "WRONG_ENCODING",
+      path,
+      found: charset,
+      expected: "utf-8",
+    });
   let end = HEADER_BYTES;
   const [trie, entries, features] = [24, 28, 32].map((sizeAt) => {
     end += file.readUInt32LE(sizeAt);
@@ -87,6 +93,7 @@ export function compileLexicon(given: readonly Entry[], shape: MatrixShape): Buf
     if (count > MOST_HOMOGRAPHS)
       throw new InputError(
         `A dictionary may have ${MOST_HOMOGRAPHS} entries for one word, and ${quoted(entry.surface)} has more.`,
+        { code: "OVER_LIMIT", word: entry.surface, limit: MOST_HOMOGRAPHS },
       );
   }
   const keys = [...homographs.keys()].sort();
