@@ -18,6 +18,8 @@ const SENTENCE_END: u32 = 0;
 let entries: usize = 0;
 export let entriesEnd: usize = 0;
 export let wordCount: u32 = 0;
+/** Of the last text that was encoded. */
+export let lineCount: u32 = 0;
 let slots: usize = 0;
 let slotMask: u32 = 0;
 
@@ -101,8 +103,12 @@ function separators(at: usize, splitAtSpaces: bool): u32 {
   return i8x16.bitmask(v128.or(v128.or(marks, tabToReturn), i8x16.eq(bytes, i8x16.splat(32))));
 }
 
-/** Counts the words of a text and writes their ids, with sentence ends. Returns how many ids it wrote. */
-export function encode(text: usize, length: usize, splitAtSpaces: bool, ids: usize): u32 {
+/**
+ * Counts the words of a text and writes their ids, with sentence ends. For each line that ends, `lineEnds` gets how
+ * many ids there are so far. Returns how many ids it wrote.
+ */
+export function encode(text: usize, length: usize, splitAtSpaces: bool, ids: usize, lineEnds: usize): u32 {
+  lineCount = 0;
   const end = text + length;
   store<u8>(end, 0xff);
   let out = ids;
@@ -115,10 +121,12 @@ export function encode(text: usize, length: usize, splitAtSpaces: bool, ids: usi
         out += 4;
       }
       const byte = load<u8>(separator);
-      const endsSentence = byte === 10 || byte === 13 || byte === 0xfe;
-      if (endsSentence && (out === ids || load<u32>(out - 4) !== SENTENCE_END)) {
-        store<u32>(out, SENTENCE_END);
-        out += 4;
+      if (byte === 10 || byte === 13 || byte === 0xfe) {
+        if (out === ids || load<u32>(out - 4) !== SENTENCE_END) {
+          store<u32>(out, SENTENCE_END);
+          out += 4;
+        }
+        store<u32>(lineEnds + (lineCount++ << 2), u32((out - ids) >> 2));
       }
       word = separator + 1;
     }

@@ -3,10 +3,10 @@ import { execSync } from "node:child_process";
 import { chmodSync, rmSync } from "node:fs";
 import asc from "assemblyscript/asc";
 
-const SHARED_MEMORY = "--enable threads --importMemory --sharedMemory --initialMemory 1 --maximumMemory 65536";
+const SHARED_MEMORY = "--enable threads --sharedMemory --maximumMemory 65536";
 // --debug only keeps function names, for profilers: the code is optimised all the same.
 const FLAGS =
-  "-O3 --debug --noAssert --runtime stub --use abort= --enable simd --disableWarning 112 --disableWarning 201";
+  "-O3 --debug --noAssert --importMemory --initialMemory 1 --runtime stub --use abort= --enable simd --disableWarning 112 --disableWarning 201";
 const FUSED = "--enable relaxed-simd";
 
 const builds = {

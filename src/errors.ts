@@ -1,3 +1,5 @@
+import { grouped } from "./wording.js";
+
 /** What went wrong. Programs can rely on these, where a message may be reworded. docs/errors.md explains each. */
 export type ErrorCode =
   | "UNKNOWN_OPTION"
@@ -106,4 +108,20 @@ export function explainSystemError(
   const code = action === "read" && found === "ENOENT" ? "MISSING_FILE" : ACTION_CODES[action];
   const message = `Cannot ${action} ${path}: ${SYSTEM_CAUSES[found] ?? error.message}. ${advice}`;
   return new InputError(message.trimEnd(), { code, path, found, cause: error });
+}
+
+export function damaged(name: string, cause: string): InputError {
+  return new InputError(`${name} is damaged: ${cause}. The download may be incomplete.`, {
+    code: "DAMAGED_FILE",
+    path: name,
+  });
+}
+
+/** Where in a file something is. */
+export type FilePlace = { readonly path: string } & ({ readonly line: number } | { readonly row: number });
+
+/** An error that names a line or a row of a file. */
+export function malformed(place: FilePlace, cause: string, facts: ErrorFacts = {}): InputError {
+  const where = "line" in place ? `line ${grouped(place.line)}` : `row ${grouped(place.row)}`;
+  return new InputError(`${place.path}, ${where}: ${cause}`, { code: "MALFORMED", ...place, ...facts });
 }

@@ -24,7 +24,7 @@ export interface Hooks {
   onNotice?: (message: string) => void;
 }
 
-const HOOK_NAMES = ["signal", "onNotice", "onProgress", "onEpoch"];
+const HOOK_NAMES = ["signal", "onNotice", "onProgress", "onEpoch", "onOutline"];
 
 type Or<Value, Fallback> = Fallback extends undefined ? Value | undefined : Value;
 

@@ -9,14 +9,15 @@ import { unpacked } from "../dist/io/bytes/compression.js";
 import { formatLines, parseLines } from "../dist/io/formats/decimals.js";
 import { readBinaryRows } from "../dist/io/formats/word2vec-binary.js";
 import { readTextRows } from "../dist/io/formats/word2vec-text.js";
-import { embeddingOf } from "../dist/io/load.js";
-import { fromHalves, toHalves } from "../dist/io/reading/numbers.js";
 import { readVectorFile } from "../dist/io/reading/read.js";
+import { fromHalves, toHalves } from "../dist/math/float16.js";
 import { collect, fixture, randomEmbedding, renamed, rowsOf, scratch, topicSentences, umekomi } from "./support.js";
 
 const FORMATS = ["safetensors", "word2vec-text", "word2vec-binary", "glove", "fasttext", "npy", "parquet", "projector"];
 const cases = JSON.parse(readFileSync(fixture("inputs/cases.json"))).filter(({ kind }) => kind === "vectors");
 const float32s = fc.float({ noNaN: true, noDefaultInfinity: true });
+
+const embeddingOf = (contents) => new Embedding(contents);
 
 const seekableBytes = (bytes) => ({
   size: bytes.length,

@@ -1,10 +1,20 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { buildGraph } from "../dist/graph/graph.js";
-import { readEdges } from "../dist/graph/read-edges.js";
+import { parseEdges, readEdgeSource } from "../dist/graph/read-edges.js";
 import { splitEdges } from "../dist/graph/split.js";
 import { evaluate, hierarchy, load, save } from "../dist/index.js";
-import { ancestorsByWalking, dot, fixture, plainRanks, randomDag, rowsOf, scratch, umekomi } from "./support.js";
+import {
+  ancestorsByWalking,
+  dot,
+  fixture,
+  plainRanks,
+  randomDag,
+  rowsOf,
+  scratch,
+  umekomi,
+  withCores,
+} from "./support.js";
 
 const SETTINGS = { encoding: "utf-8", parentFirst: false };
 const named = (names, pairs) =>
@@ -13,6 +23,8 @@ const asTable = (edges) => edges.map((edge) => `${edge.join("\t")}\n`).join("");
 const treeOf = (size, parentOf) =>
   Array.from({ length: size - 1 }, (_, index) => [`n${index + 1}`, `n${parentOf(index + 1)}`]);
 const insideBall = (embedding) => rowsOf(embedding).every((point) => dot(point, point) < 1);
+
+const readEdges = async (edges, settings) => parseEdges(await readEdgeSource(edges, settings), settings);
 
 async function edgesIn(path, settings) {
   const { names, pairs } = await readEdges(path, { ...SETTINGS, ...settings });
@@ -133,16 +145,17 @@ describe("training", () => {
   });
 
   test.each([{}, { recipe: "published" }, { undirected: true }])(
-    "points stay in the ball on many threads at a wild rate: %o",
+    "points stay in the ball on four threads at a wild rate: %o",
     async (options) => {
+      const workers = withCores(4);
       const { embedding } = await hierarchy(randomDag(9000, 0.1), {
         ...options,
-        threads: 8,
+        threads: 4,
         lr: 1000,
         epochs: 25,
-        dim: 3,
+        dim: 8,
       });
-      expect(insideBall(embedding)).toBe(true);
+      expect([insideBall(embedding), workers.length]).toEqual([true, 4]);
     },
   );
 
@@ -238,5 +251,8 @@ test("the commands train, score and query a hierarchy", () => {
     run("depth h.vec owl --space poincare").depth,
     9,
   );
-  expect(umekomi(["ancestors", "h.vec", "dog"], { cwd: folder }).stderr).toMatch(/--space poincare/);
+  expect(words(run("ancestors h.vec dog"))).toEqual(["animal", "mammal"]);
+  expect(umekomi(["ancestors", "h.vec", "dog", "--space", "euclidean"], { cwd: folder }).stderr).toMatch(
+    /--space poincare/,
+  );
 });

@@ -3,8 +3,9 @@ import { describe, expect, test } from "vitest";
 import { Embedding, load, save, train } from "../dist/index.js";
 import { mobiusAdd, transport } from "../dist/math/poincare.js";
 import { writeHuffmanTree } from "../dist/train/engine/huffman.js";
-import { openTrainKernel, Trainer } from "../dist/train/engine/tables.js";
+import { openTrainKernel } from "../dist/train/engine/trainer.js";
 import { keepingChances, writeIdTable } from "../dist/train/words/sampling.js";
+import { WordTrainer } from "../dist/train/words/word-trainer.js";
 import {
   ballDistance,
   cosine,
@@ -119,7 +120,7 @@ describe("text", () => {
           spanLength: 8,
           threadCount: 1,
         };
-        const trainer = new Trainer(shape);
+        const trainer = new WordTrainer(shape);
         writeIdTable(Uint32Array.of(1, 2), keepingChances(counts, 0), trainer.idTable);
         writeHuffmanTree(counts, trainer.lossTable);
         const stride = trainer.inputTable.length / 2;

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { train } from "../dist/index.js";
-import { asText, rowsOf, scratch, startUmekomi, topicPurity, topicSentences, umekomi } from "./support.js";
+import { asText, rowsOf, scratch, startUmekomi, topicPurity, topicSentences, umekomi, withCores } from "./support.js";
 
 const sentences = topicSentences(6000);
 
@@ -48,6 +48,7 @@ test.each([
 });
 
 test("an aborted run on two threads resumes on one, but not on another corpus", async () => {
+  withCores(2);
   const options = { checkpoint: scratch().file("state"), sample: 0, epochs: 8 };
   const controller = new AbortController();
   await expect(

@@ -2,7 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { Embedding } from "../dist/index.js";
 import { uniform } from "./samples.js";
 
@@ -24,6 +24,30 @@ export function scratch() {
 
 export function umekomi(args, options) {
   return spawnSync(process.execPath, [COMMAND, ...args], { encoding: "utf8", ...options });
+}
+
+/** Runs the command from a shell script, in which "$@" stands for it. */
+export function umekomiInShell(script, args, options) {
+  return spawnSync("sh", ["-c", script, "sh", process.execPath, COMMAND, ...args], { encoding: "utf8", ...options });
+}
+
+/** Runs an ES module in a process of its own, where it can import "umekomi". */
+export function runProgram(code, { flags = [], shell = 'exec "$@"' } = {}) {
+  const args = ["-c", shell, "sh", process.execPath, ...flags, "--input-type=module", "-e", code];
+  return spawnSync("sh", args, { encoding: "utf8", cwd: join(import.meta.dirname, "..") });
+}
+
+/** Lets one test start this many threads on any machine. Returns the workers that start while it runs. */
+export function withCores(count) {
+  const workers = [];
+  const onWorker = (worker) => workers.push(worker);
+  vi.stubEnv("UMEKOMI_CORES", String(count));
+  process.on("worker", onWorker);
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    process.off("worker", onWorker);
+  });
+  return workers;
 }
 
 export function startUmekomi(args, options) {

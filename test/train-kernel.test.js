@@ -1,8 +1,11 @@
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { writeHuffmanTree } from "../dist/train/engine/huffman.js";
-import { openTrainKernel, Trainer } from "../dist/train/engine/tables.js";
+import { openTrainKernel, Trainer } from "../dist/train/engine/trainer.js";
 import { keepingChances, writeAliasTable, writeIdTable } from "../dist/train/words/sampling.js";
+import { WordTrainer } from "../dist/train/words/word-trainer.js";
 import { dot, gaussians, uniform } from "./support.js";
 
 const COUNTS = Float64Array.of(40, 21, 13, 8, 5, 3, 2);
@@ -30,7 +33,7 @@ function setUp({ cbow, hierarchical, ...more }, dim, negatives, threadCount = 1)
     spanLength: 64,
     threadCount,
   };
-  const trainer = new Trainer(shape);
+  const trainer = new WordTrainer(shape);
   writeIdTable(
     Uint32Array.from(COUNTS.keys(), (row) => row + 1),
     keepingChances(COUNTS, 0),
@@ -190,7 +193,7 @@ test("each prediction carries the weight of all its negatives, however wide the 
       spanLength: 4096,
       threadCount: 1,
     };
-    const trainer = new Trainer(shape);
+    const trainer = new WordTrainer(shape);
     writeIdTable(Uint32Array.of(1), Float64Array.of(1), trainer.idTable);
     const { kernel, ids } = openTrainKernel(trainer.threads[0]);
     kernel.startJob(3, 0);
@@ -250,7 +253,7 @@ test("subsampling keeps a word with word2vec's chance", () => {
     spanLength: 1e5,
     threadCount: 1,
   };
-  const trainer = new Trainer(shape);
+  const trainer = new WordTrainer(shape);
   writeIdTable(Uint32Array.of(2, 1), keepingChances(Float64Array.of(900, 100), 0.01), trainer.idTable);
   for (const [id, frequency] of [
     [2, 0.9],
@@ -264,4 +267,81 @@ test("subsampling keeps a word with word2vec's chance", () => {
       2,
     );
   }
+});
+
+describe.each([false, true])("the step on examples that are no windows, hierarchical %s", (hierarchical) => {
+  test("equals the scalar oracle, with more inputs than labels", () => {
+    const [dim, inputCount] = [19, 30];
+    const trainer = new Trainer({
+      dim,
+      inputCount,
+      outputCount: WORDS,
+      hierarchical,
+      negatives: 2,
+      mostInputs: 8,
+      mostIds: 9,
+      threadCount: 1,
+    });
+    if (hierarchical) writeHuffmanTree(COUNTS, trainer.lossTable);
+    else for (let label = 0; label < WORDS; label++) trainer.lossTable[2 * label + 1] = NEGATIVE;
+    trainer.randomize(trainer.inputTable, 1);
+    trainer.randomize(trainer.outputTable, 1);
+    const rows = (table, length) => Array.from({ length }, (_, row) => [...trainer.row(table, row)]);
+    const copy = () => ({ input: rows(trainer.inputTable, inputCount), output: rows(trainer.outputTable, WORDS) });
+    const { kernel, ids } = openTrainKernel(trainer.threads[0]);
+    kernel.startJob(1, 0);
+    const features = fc.uniqueArray(fc.nat(inputCount - 1), { minLength: 1, maxLength: 8 });
+    fc.assert(
+      fc.property(features, fc.nat(WORDS - 2), (inputs, label) => {
+        const expected = copy();
+        const targets = hierarchical
+          ? pathOf(trainer.lossTable, label)
+          : [
+              [label, 1],
+              [NEGATIVE, 0],
+              [NEGATIVE, 0],
+            ];
+        scalarStep(expected, { inputs, targets }, 0.05);
+        ids.set([label, ...inputs]);
+        kernel.trainExample(ids.byteOffset + 4, inputs.length, ids.byteOffset, 1, 0.05);
+        expectClose(copy(), expected, 1e-6);
+      }),
+    );
+  });
+});
+
+test("threads that exchange one row at the same time lose none of their changes", async () => {
+  const [threadCount, rounds] = [4, 200_000];
+  const trainer = new Trainer({
+    dim: 4,
+    inputCount: 1,
+    outputCount: 1,
+    hierarchical: false,
+    negatives: 1,
+    mostInputs: 1,
+    mostIds: 1,
+    threadCount,
+  });
+  trainer.inputUpdates.fill(1e-3);
+  trainer.copyHotRows(1);
+  const code = `
+    const { workerData: { module, thread, rounds, ready } } = require("node:worker_threads");
+    import(module).then(({ openTrainKernel }) => {
+      const { kernel } = openTrainKernel(thread);
+      const copy = new Float32Array(thread.memory.buffer, thread.variables.hotInputs, 4);
+      for (Atomics.add(ready, 0, 1); Atomics.load(ready, 0) < thread.variables.threads; );
+      for (let round = 0; round < rounds; round++) {
+        copy[0]++;
+        kernel.exchangeHotRows(Infinity, 1);
+      }
+    });`;
+  const common = {
+    module: new URL("../dist/train/engine/trainer.js", import.meta.url).href,
+    rounds,
+    ready: new Int32Array(new SharedArrayBuffer(4)),
+  };
+  await Promise.all(
+    trainer.threads.map((thread) => once(new Worker(code, { eval: true, workerData: { ...common, thread } }), "exit")),
+  );
+  expect(trainer.inputTable[0]).toBe(threadCount * rounds);
 });

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { InputError, OptionError, train } from "../dist/index.js";
-import { asText, fixture, rowsOf, scratch, topicPurity, topicSentences } from "./support.js";
+import { asText, fixture, rowsOf, scratch, topicPurity, topicSentences, withCores } from "./support.js";
 
 const MODES = ["skipgram", "cbow"].flatMap((model) => ["negative", "hierarchical"].map((loss) => ({ model, loss })));
 const sentences = topicSentences(4000);
@@ -17,7 +17,7 @@ function tally(tokens) {
 
 describe.each(MODES)("$model with $loss", (mode) => {
   test.each([1, 8])("finds the topics of a corpus on %i threads, and its loss falls", async (threads) => {
-    const losses = [];
+    const [losses, workers] = [[], withCores(threads)];
     const embedding = await train(topicSentences(20000), {
       ...mode,
       dim: 27,
@@ -25,7 +25,7 @@ describe.each(MODES)("$model with $loss", (mode) => {
       onEpoch: ({ loss }) => losses.push(loss),
     });
     expect(topicPurity(embedding)).toBeGreaterThan(0.99);
-    expect(losses).toHaveLength(5);
+    expect([losses.length, workers.length]).toEqual([5, threads]);
     expect(losses[4]).toBeLessThan(losses[0]);
   });
 
@@ -87,6 +87,7 @@ describe("corpora", () => {
   });
 
   test("counts are right across chunks and threads, with many distinct words", async () => {
+    withCores(4);
     const tokens = Array.from({ length: 900_000 }, (_, index) => `語${(index * index) % 300_007}`);
     const embedding = await train(scratch().file("many.txt", tokens.join(" ")), {
       ...countOnly,
@@ -152,6 +153,7 @@ describe("bad input", () => {
 
 describe("ending early", () => {
   const endless = { epochs: 1e6, threads: 2 };
+  beforeEach(() => void withCores(2));
 
   test("an aborted signal ends training with its reason", async () => {
     const controller = new AbortController();

@@ -1,11 +1,11 @@
-// Negative sampling. A fresh noise word is nearly always a cache miss, so a thread keeps a pool of them, takes its
+// Negative sampling. A fresh negative is nearly always a cache miss, so a thread keeps a pool of them, takes its
 // negatives from the pool in turn, and keeps replacing the oldest. Each negative still follows the noise distribution.
 import { randomBits, scaleBelow } from "../random";
-import { cbow, lossTable, negativePool, negatives, poolSize, wordCount } from "./settings";
+import { lossTable, negativePool, negatives, outputCount, poolSize } from "./settings";
 import { outputRow, touch } from "./tables";
 import { setTarget, targetAt } from "./targets";
 
-/** Targets of one step share negatives: this part of them is listed, with weights that make up for the rest. */
+/** Labels of one step share negatives: this part of them is listed, with weights that make up for the rest. */
 const LISTED_SHARE: f32 = 0.6;
 
 let oldest: u32 = 0;
@@ -14,7 +14,7 @@ let nextUsed: u32 = 0;
 /** Walker's alias method: each column holds a threshold and the word that takes the rest of it. */
 function drawNegative(): u32 {
   const bits = randomBits();
-  const column = scaleBelow(u32(bits), wordCount);
+  const column = scaleBelow(u32(bits), outputCount);
   const entry = lossTable + (column << 3);
   return select<u32>(column, load<u32>(entry, 4), u32(bits >> 32) < load<u32>(entry));
 }
@@ -34,16 +34,16 @@ export function fillNegativePool(): void {
   replaceOldest(poolSize);
 }
 
-export function refreshNegativePool(words: u32): void {
-  // Fewer fresh words than these cost accuracy, and more gain none.
-  const freshShare: f32 = cbow ? 0.4 : 0.2;
-  replaceOldest(u32(ceil(f32(words * negatives) * freshShare)));
+/** Draws this share of the negatives of so many labels afresh. */
+export function refreshNegativePool(labels: u32, freshShare: f32): void {
+  replaceOldest(u32(ceil(f32(labels * negatives) * freshShare)));
 }
 
-/** Adds the negatives of the `positiveCount` targets that are listed, and returns the new number of targets. */
-export function addNegatives(positiveCount: u32): u32 {
+/** Makes some labels and their negatives the list of targets, and returns its length. */
+export function listWithNegatives(labels: usize, positiveCount: u32): u32 {
+  for (let i: u32 = 0; i < positiveCount; i++) setTarget(targetAt(i), outputRow(load<u32>(labels + (i << 2))), 1, 1);
   const owed = positiveCount * negatives;
-  // Answers are scored four at a time, so the last four are filled up.
+  // Targets are scored four at a time, so the last four are filled up.
   const listed = min(owed, max(negatives, ((positiveCount + u32(f32(owed) * LISTED_SHARE) + 3) & ~3) - positiveCount));
   const weight = f32(owed) / f32(listed);
   const first = nextUsed;

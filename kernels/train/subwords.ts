@@ -1,6 +1,6 @@
 // A word may have parts: its own row and its n-grams' rows, of which some may be frozen. While such a word is in the
-// window, a stage holds the mean of its parts, or for CBOW their sum, and serves as its input row. When it leaves,
-// what the stage has learnt is added to each part. So the parts are read and written once for each token.
+// window, a window row holds the mean of its parts, or for CBOW their sum, and serves as its input row. When it leaves,
+// what that row has learnt is added to each part. So the parts are read and written once for each token.
 import { averageInputs } from "./euclidean";
 import { cbow, hotCount, inputs, partsTable, rowBytes, windowRowMask, windowRows } from "./settings";
 import { inputRow, touch } from "./tables";
@@ -12,7 +12,7 @@ function listOf(word: u32): usize {
   return partsTable + (load<u32>(partsTable + (word << 2)) << 2);
 }
 
-/** It is followed by the stage as it was at the start. */
+/** It is followed by the row as it was at the start. */
 function windowRowOf(token: usize): usize {
   return windowRows + ((token >> 2) & windowRowMask) * 2 * rowBytes;
 }
@@ -39,10 +39,10 @@ export function enterWindow(token: usize): void {
   for (let part = listOf(word), end = listOf(word + 1); part < end; part += 4)
     store<usize>(inputs + (count++ << 2), inputRow(load<u32>(part) & ~FROZEN));
   const mean = averageInputs(count, cbow ? 1 : f32(1) / f32(count));
-  const stage = windowRowOf(token);
+  const windowRow = windowRowOf(token);
   for (let at: usize = 0, end = rowBytes; at < end; at += 16) {
-    v128.store(stage + at, v128.load(mean + at));
-    v128.store(stage + end + at, v128.load(mean + at));
+    v128.store(windowRow + at, v128.load(mean + at));
+    v128.store(windowRow + end + at, v128.load(mean + at));
   }
 }
 

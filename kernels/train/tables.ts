@@ -10,6 +10,7 @@ import {
   outputTable,
   outputUpdates,
   rowBytes,
+  rowLocks,
   threads,
 } from "./settings";
 
@@ -35,8 +36,12 @@ export function touch(row: usize): void {
   if (bits === 0x7fc0dead) store<u32>(SINK, bits);
 }
 
-/** shared += share·(copy - copy as it last was); then the copy starts again from the shared row. */
-function exchangeRow(shared: usize, copy: usize, share: f32): void {
+/**
+ * shared += share·(copy - copy as it last was); then the copy starts again from the shared row. A lost write would
+ * drop many steps at once here, so this takes the row's lock.
+ */
+function exchangeRow(shared: usize, copy: usize, share: f32, lock: usize): void {
+  while (atomic.cmpxchg<u32>(lock, 0, 1) !== 0) while (atomic.load<u32>(lock) !== 0);
   const before = copy + hotCount * rowBytes;
   for (let at: usize = 0, end = rowBytes; at < end; at += 16) {
     const change = f32x4.sub(v128.load(copy + at), v128.load(before + at));
@@ -45,6 +50,7 @@ function exchangeRow(shared: usize, copy: usize, share: f32): void {
     v128.store(copy + at, merged);
     v128.store(before + at, merged);
   }
+  atomic.store<u32>(lock, 0);
 }
 
 /**
@@ -56,7 +62,12 @@ function exchangeTable(table: usize, copies: usize, updates: usize, spans: f32, 
   for (let row: u32 = 0; row < hotCount; row++) {
     const used = (load<f32>(updates + (row << 2)) * rate * f32(threads)) / UNSEEN_BUDGET;
     if (used * spans < 0.5) return;
-    exchangeRow(table + row * rowBytes, copies + row * rowBytes, f32(1) / min<f32>(f32(threads), max<f32>(1, used)));
+    exchangeRow(
+      table + row * rowBytes,
+      copies + row * rowBytes,
+      f32(1) / min<f32>(f32(threads), max<f32>(1, used)),
+      rowLocks + (row << 2),
+    );
   }
 }
 

@@ -133,5 +133,13 @@ export async function align(source: Embedding, target: Embedding, options: Align
       report: { pairs: pairs.source.length, method: learnt.method, heldOut: learnt.heldOut, csls, refinement },
     };
   });
-  return { embedding: await map.apply(source, { threads: settings.threads, signal: settings.signal }), map, report };
+  return {
+    embedding: await map.apply(source, {
+      threads: settings.threads,
+      signal: settings.signal,
+      onNotice: settings.onNotice,
+    }),
+    map,
+    report,
+  };
 }

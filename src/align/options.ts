@@ -1,4 +1,5 @@
 import type { Embedding } from "../embedding/embedding.js";
+import type { OutlineHook } from "../io/capacity.js";
 import type { LoadOptions } from "../io/options.js";
 import {
   choice,
@@ -59,13 +60,14 @@ export const mergeOptions = {
 };
 
 export type MergeOptions = Given<typeof mergeOptions> &
-  LoadOptions & {
+  LoadOptions &
+  OutlineHook & {
     /** The embedding that all inputs were trained on from, or its path. Their steps are then combined. */
     from?: Embedding | string;
   };
 export type MapSettings = Settings<typeof mapOptions> & Hooks;
 
-export interface ExpandOptions extends Given<typeof expandOptions>, Hooks {
+export interface ExpandOptions extends Given<typeof expandOptions>, Hooks, OutlineHook {
   /** Add only the words of this corpus. */
   corpus?: Corpus;
   /** What the report and the file call each donor. */

@@ -1,15 +1,16 @@
-import { Embedding } from "../embedding/embedding.js";
+import type { Embedding } from "../embedding/embedding.js";
 import { pointRows, tangentRows } from "../embedding/geometry.js";
 import { SPACES, type Space } from "../embedding/options.js";
-import { InputError } from "../errors.js";
-import { damaged } from "../io/bytes/byte-reader.js";
+import { damaged, InputError } from "../errors.js";
 import { writeWhole } from "../io/bytes/write-whole.js";
 import { useOwnFile } from "../io/safetensors/own-file.js";
-import { arrayTensor, matrixTensor, type TensorFile, writeTensorFile } from "../io/safetensors/tensor-file.js";
+import type { TensorFile } from "../io/safetensors/tensor-file.js";
+import { arrayTensor, matrixTensor, writeTensorFile } from "../io/safetensors/write.js";
 import { type Hooks, resolveOptions, threadsOption } from "../options.js";
 import { Pool } from "../runtime/pool.js";
 import { DenseRows } from "../storage/dense-rows.js";
 import { counted } from "../wording.js";
+import { mapSubwords } from "./maps/map-subwords.js";
 import { FEATURES, type Projection, project } from "./maps/projection.js";
 
 const KIND = { format: "umekomi-map", version: 1, refusal: "is no saved map. Save the map that align learns." };
@@ -25,6 +26,11 @@ export class SpaceMap {
     this.#projection = projection;
     this.#from = from;
     this.#to = to;
+  }
+
+  /** The space that it maps into. */
+  get space(): Space {
+    return this.#to;
   }
 
   static load(path: string, { signal }: Hooks = {}): Promise<SpaceMap> {
@@ -92,16 +98,22 @@ export class SpaceMap {
         { code: "WRONG_SPACE" },
       );
     }
-    const { vectors } = await Pool.use(threads, options.signal, (pool) =>
-      project(this.#projection, tangentRows(embedding), [...embedding.words.keys()], pool),
-    );
-    const { textSettings, phrases, provenance, edges } = embedding.metadata;
-    return new Embedding(embedding.vocabulary, pointRows(vectors, this.#to), {
-      space: this.#to,
-      textSettings,
-      phrases,
-      provenance,
-      edges,
+    const { subwords, outputs } = embedding.metadata;
+    const keepsSubwords = subwords && this.#to === "euclidean";
+    if (subwords && !keepsSubwords)
+      options.onNotice?.("Hyperbolic space has no subwords, so unknown words get no vector there.");
+    if (outputs) options.onNotice?.("The output vectors belong to the old space, and are left out.");
+    return Pool.use(threads, options.signal, async (pool) => {
+      const source = tangentRows(embedding);
+      const { vectors } = await project(this.#projection, source, [...embedding.words.keys()], pool);
+      return embedding.derive({
+        matrix: pointRows(vectors, this.#to),
+        space: this.#to,
+        subwords: keepsSubwords
+          ? await mapSubwords(subwords, embedding.words, source, this.#projection, pool)
+          : undefined,
+        outputs: undefined,
+      });
     });
   }
 }

@@ -5,9 +5,6 @@ import { ByteReader } from "../io/bytes/byte-reader.js";
 import { loadOptions } from "../io/options.js";
 import { readVectorFile } from "../io/reading/read.js";
 import { type Given, type Hooks, resolveOptions } from "../options.js";
-import type { DenseRows } from "../storage/dense-rows.js";
-
-import { textOptions } from "../text/tokenizer/options.js";
 
 export { Embedding, type Neighbor } from "../embedding/embedding.js";
 export { UnknownWordError } from "../embedding/vocabulary.js";
@@ -66,23 +63,12 @@ export async function load(
     options.signal?.throwIfAborted();
     target.set(new Uint8Array(await blob.slice(position, position + target.length).arrayBuffer()));
   };
-  const { vocabulary, matrix, metadata } = await readVectorFile(new ByteReader({ size: blob.size, readAt }, name), {
+  const contents = await readVectorFile(new ByteReader({ size: blob.size, readAt }, name), {
     ...options,
     ...settings,
     wanted: words && new Set(words),
     seekable: async (reader) => reader,
     labels: async () => labels && { name: "labels", text: labels.join("\n") },
   });
-  // Without the analyser, Japanese is split by the browser's own segmenter and keeps its endings.
-  const text = metadata.textSettings;
-  const textSettings =
-    text?.tokenizer === "japanese"
-      ? {
-          ...resolveOptions(textOptions, {}),
-          lowercase: text.lowercase,
-          normalize: text.normalize,
-          tokenizer: "words" as const,
-        }
-      : text;
-  return new Embedding(vocabulary, matrix as DenseRows, { ...metadata, textSettings });
+  return new Embedding(contents);
 }

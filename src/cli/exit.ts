@@ -4,10 +4,12 @@ import { printMessage } from "./print.js";
 
 const INPUT_PROBLEM = 1;
 const WRONG_USAGE = 2;
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Prints an error and sets the exit status. Only faults of the program itself show a stack. */
 export function reportFailure(error: unknown): void {
+  // src/cli/interrupt.ts passes the signal on as the process ends.
+  if (error instanceof Error && error.name === "AbortError") process.exit(INPUT_PROBLEM);
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
     return;
@@ -18,20 +20,4 @@ export function reportFailure(error: unknown): void {
   else if (error instanceof RangeError && /allocation failed/i.test(error.message))
     printMessage("error: There is not enough memory. Use fewer words or dimensions.");
   else console.error(error);
-}
-
-/**
- * Holds back Ctrl-C until `write` has removed its partial file. At any other time nothing needs cleaning up, so the
- * signal is left to end the process at once.
- */
-export async function cleanlyInterruptible<Result>(write: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
-  const controller = new AbortController();
-  const stop = (name: NodeJS.Signals) => controller.abort(name);
-  for (const name of STOP_SIGNALS) process.on(name, stop);
-  try {
-    return await write(controller.signal);
-  } finally {
-    for (const name of STOP_SIGNALS) process.off(name, stop);
-    if (controller.signal.aborted) process.kill(process.pid, controller.signal.reason);
-  }
 }

@@ -1,8 +1,8 @@
 import { openSync } from "node:fs";
-import type { Embedding } from "../embedding/embedding.js";
-import { embeddingOf, load, readPath } from "../io/load.js";
+import { Embedding } from "../embedding/embedding.js";
+import { load, readPath } from "../io/load.js";
 import { type LoadOptions, loadOptions } from "../io/options.js";
-import { StoredMatrix } from "../storage/file-rows.js";
+import { FileRows } from "../storage/file-rows.js";
 import { libraryOptions } from "./command.js";
 import type { CommonFlags } from "./print.js";
 
@@ -13,8 +13,8 @@ export async function loadVectors(path: string, flags: LoadOptions & CommonFlags
 /** For a few single queries. A native file is left open for as long as the command runs, in place of being loaded. */
 export async function openVectors(path: string, flags: LoadOptions & CommonFlags): Promise<Embedding> {
   const leave = (position: number, rows: number, dim: number) =>
-    new StoredMatrix({ name: path, descriptor: openSync(path, "r"), position }, rows, dim);
-  return embeddingOf(await readPath(path, libraryOptions(loadOptions, flags), { leave }));
+    new FileRows({ name: path, descriptor: openSync(path, "r"), position, numberBytes: 4 }, rows, dim);
+  return new Embedding(await readPath(path, libraryOptions(loadOptions, flags), { leave }));
 }
 
 /** Where the command also reads text, --encoding is for that: it comes from people, and vector files from programs. */

@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import { explainSystemError } from "../errors.js";
+import { STANDARD_OUTPUT } from "../io/bytes/descriptor.js";
 import { refuseMistakenValues } from "./command.js";
 import { addAlign } from "./commands/align.js";
 import { addAnalogy } from "./commands/analogy.js";
@@ -23,6 +24,9 @@ import { addSpark } from "./commands/spark.js";
 import { addTokenize } from "./commands/tokenize.js";
 import { addTrain } from "./commands/train.js";
 import { reportFailure } from "./exit.js";
+import { restartIfAddressesAreScarce } from "./restart.js";
+
+await restartIfAddressesAreScarce();
 
 // `umekomi … | head` closes the pipe on purpose.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
@@ -57,6 +61,11 @@ for (const add of [
 ])
   add(program);
 refuseMistakenValues(program);
+
+// `umekomi tokenize a.txt >> a.txt` would never end.
+program.hook("preAction", async () =>
+  (await import("../io/bytes/claims.js")).claimDescriptor(STANDARD_OUTPUT, "Standard output"),
+);
 
 await program.parseAsync().catch((error) => {
   reportFailure(error);

@@ -1,51 +1,60 @@
-import { stat } from "node:fs/promises";
-import { resolve, sep } from "node:path";
-import { pipeline } from "node:stream/promises";
+// A command prepares its outputs before it reads anything, so that no long work ends in a refusal.
+import { isatty } from "node:tty";
 import type { Embedding } from "../embedding/embedding.js";
 import { OptionError } from "../errors.js";
+import { claimDescriptor, claimOutput } from "../io/bytes/claims.js";
+import { descriptorOf, STANDARD_OUTPUT } from "../io/bytes/descriptor.js";
 import { checkWritable, writeWhole } from "../io/bytes/write-whole.js";
-import { writeNative } from "../io/formats/native.js";
+import { formatThatHolds, type Outline } from "../io/capacity.js";
 import { type SaveOptions, saveOptions } from "../io/options.js";
-import { checkOutput, save } from "../io/save.js";
+import { checkOutput, writeOutput } from "../io/save.js";
 import { pickOptions } from "../options.js";
-import { counted } from "../wording.js";
-import { cleanlyInterruptible } from "./exit.js";
-import type { CommonFlags } from "./print.js";
-import { noticePrinter } from "./print.js";
+import { counted, withoutControls } from "../wording.js";
+import { firstInterrupt, secondInterrupt } from "./interrupt.js";
+import { type CommonFlags, noticePrinter } from "./print.js";
+import { rescue } from "./rescue.js";
 
-async function identity(path: string): Promise<string | undefined> {
-  const stats = await (path === "-" ? stat("/dev/stdin") : stat(path)).catch(() => undefined);
-  return stats && `${stats.dev}:${stats.ino}`;
-}
+export { firstInterrupt };
 
-/** Checks, before long work, that `path` can be written and is none of the sources. Those that are no paths are passed over. */
-export async function checkTarget(path: string, given: readonly unknown[]): Promise<void> {
-  await checkWritable(path);
-  const sources = given.filter((source) => typeof source === "string");
-  const existing = await identity(path);
-  const isDocument =
-    /\.(txt|tsv)$/i.test(path) && sources.some((source) => resolve(path).startsWith(resolve(source) + sep));
-  if (existing && (isDocument || (await Promise.all(sources.map(identity))).includes(existing))) {
-    throw new OptionError(`${path} is also the input, which would be lost. Give the output another name.`, {
-      code: "WOULD_OVERWRITE",
-      path,
+/** Makes sure that a file can be written, and that the command will not read it or write it twice. */
+export async function claimFile(path: string, flags: CommonFlags, use?: { isReadBack: boolean }): Promise<void> {
+  const descriptor = descriptorOf(path);
+  if (descriptor === STANDARD_OUTPUT && flags.json)
+    throw new OptionError(`${path} and --json would share standard output. Leave out one.`, {
+      code: "CONFLICTING_OPTIONS",
     });
-  }
+  if (descriptor !== undefined) return claimDescriptor(descriptor, path);
+  await checkWritable(path);
+  claimOutput(path, use);
 }
 
-/** Checks an output that holds no vectors, and returns the function that writes it. */
-export async function prepareFile(path: string, sources: readonly unknown[]) {
-  if (path === "-") return async (bytes: Uint8Array) => void process.stdout.write(bytes);
-  await checkTarget(path, sources);
-  return (bytes: Uint8Array) => cleanlyInterruptible((signal) => writeWhole([[path, [bytes]]], signal));
+/** Writes something that the work is done for. It goes on through a first Ctrl-C. */
+export async function finishWriting(
+  path: string,
+  flags: CommonFlags,
+  write: (signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const explain = () => noticePrinter(flags)(`Finishing ${path} first. Press Ctrl-C again to lose it.`);
+  firstInterrupt().addEventListener("abort", explain);
+  await write(secondInterrupt()).finally(() => firstInterrupt().removeEventListener("abort", explain));
 }
 
-export async function preparePicture(path: string, sources: readonly unknown[], flags: CommonFlags) {
-  if (!/^-$|\.svg$/i.test(path))
+/** Prepares an output of text, and returns the function that writes it. */
+export async function prepareText(path: string, flags: CommonFlags) {
+  await claimFile(path, flags);
+  const isTerminal = isatty(descriptorOf(path) ?? -1);
+  return (text: string) =>
+    finishWriting(path, flags, (signal) =>
+      writeWhole([[path, [Buffer.from(isTerminal ? withoutControls(text) : text)]]], signal),
+    );
+}
+
+export async function preparePicture(path: string, flags: CommonFlags) {
+  if (descriptorOf(path) === undefined && !/\.svg$/i.test(path))
     throw new OptionError(`Pictures are SVG, so end ${path} in .svg.`, { code: "INVALID_OPTION", path });
-  const write = await prepareFile(path, sources);
+  const write = await prepareText(path, flags);
   return async (svg: string) => {
-    await write(Buffer.from(svg));
+    await write(svg);
     noticePrinter(flags)(`Wrote ${path}.`);
   };
 }
@@ -54,26 +63,22 @@ export function wroteLine(paths: readonly string[], words: number, dim: number):
   return `Wrote ${paths.join(" and ")}: ${counted(words, "word")}, ${counted(dim, "dimension")}.`;
 }
 
-/** The native format on standard output, for a pipe between machines. */
-export function prepareStream({ format = "safetensors", precision = "float32", json }: SaveOptions & CommonFlags) {
-  if (process.stdout.isTTY || json || format !== "safetensors")
-    throw new OptionError(
-      "With -o -, standard output takes the native format and nothing else. Redirect it, and leave out --format and --json.",
-      { code: "CONFLICTING_OPTIONS" },
-    );
-  const write = (embedding: Embedding) => pipeline(writeNative(embedding, precision), process.stdout, { end: false });
-  return Object.assign(write, { format });
-}
-
-/** Checks an output of vectors, and returns the function that writes it. */
-export async function prepareOutput(path: string, flags: SaveOptions & CommonFlags, sources: readonly unknown[]) {
-  const options = pickOptions(saveOptions, flags);
-  const { format, paths } = await checkOutput(path, options);
-  for (const each of paths) await checkTarget(each, sources);
+/** Prepares an output of vectors. `check` takes what is known of them so far, and gives the format that will hold them. */
+export async function prepareVectors(path: string, flags: SaveOptions & CommonFlags) {
+  if (isatty(descriptorOf(path) ?? -1))
+    throw new OptionError("Vectors are not written to a terminal. Redirect the output, or name a file.", {
+      code: "INVALID_OPTION",
+      path,
+    });
+  const output = await checkOutput(path, pickOptions(saveOptions, flags));
+  for (const each of output.paths) await claimFile(each, flags);
   const onNotice = noticePrinter(flags);
-  const write = async (embedding: Embedding) => {
-    await cleanlyInterruptible((signal) => save(embedding, path, { ...options, signal, onNotice }));
-    onNotice(wroteLine(paths, embedding.size, embedding.dim));
-  };
-  return Object.assign(write, { format, paths });
+  const write = (embedding: Embedding) =>
+    finishWriting(path, flags, async (signal) => {
+      await writeOutput(embedding, output, { signal, onNotice }).catch(async (error) => {
+        throw await rescue(embedding, path, error, signal);
+      });
+      onNotice(wroteLine(output.paths, embedding.size, embedding.dim));
+    });
+  return { paths: output.paths, check: (outline: Outline) => formatThatHolds(output, outline), write };
 }

@@ -1,7 +1,7 @@
 import type { Neighbor } from "../embedding/embedding.js";
 import { OPTION_IN_MESSAGE } from "../errors.js";
 import type { RankScore } from "../graph/ranking.js";
-import { STANDARD_OUTPUT, writeToDescriptor } from "../io/bytes/descriptor.js";
+import { descriptorOf, STANDARD_OUTPUT, writeToDescriptor } from "../io/bytes/descriptor.js";
 import { flagName } from "../options.js";
 import { counted, printable, withoutControls } from "../wording.js";
 
@@ -10,6 +10,8 @@ export interface CommonFlags {
   json?: boolean;
   quiet?: boolean;
   csv?: boolean;
+  output?: string;
+  plot?: string;
 }
 
 /** All text for people goes through here or `printMessage`, so that no word or name can steer the terminal. */
@@ -40,9 +42,11 @@ export function printJson(value: unknown): Promise<void> {
   return printJsonLines([value]);
 }
 
-/** Prints a result for people, or as JSON. */
+/** Prints a result for people, or as JSON. It keeps out of a file that is written to standard output. */
 export function printResult(result: unknown, flags: CommonFlags, describe: () => string): void {
   if (flags.json) printJson(result);
+  else if ([flags.output, flags.plot].some((path) => path && descriptorOf(path) === STANDARD_OUTPUT))
+    printMessage(describe());
   else print(describe());
 }
 

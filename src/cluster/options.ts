@@ -16,7 +16,10 @@ const {
   context,
   seed,
 } = trainOptions;
-const { tokenizer, lemma, pos, lowercase, normalize, mecabDictionary, userDictionary } = trainOptions;
+const { tokenizer, lemma, pos, lowercase, normalize } = trainOptions;
+// Executors open the dictionaries themselves, so only paths serve.
+const mecabDictionary = text(trainOptions.mecabDictionary.help, "a path");
+const userDictionary = text(trainOptions.userDictionary.help, "a path");
 
 export const shardTextOptions = { tokenizer, lemma, pos, lowercase, normalize, mecabDictionary, userDictionary };
 export const shardTrainOptions = { model, dim, window, negative, sample, negativeExponent, fixedWindow, context };

@@ -1,7 +1,8 @@
 // The commands that spark/job.py runs. It replaces VOCABULARY and START with files.
+import { resolve } from "node:path";
 import { OptionError } from "../errors.js";
 import { flagName, type OptionTable, pickOptions, resolveOptions } from "../options.js";
-import { settleText } from "../text/tokenizer/choose.js";
+import { chooseTokenizer } from "../text/tokenizer/choose.js";
 import { DEFAULT_RATES, resolveTrainOptions } from "../train/words/options.js";
 import { type SparkOptions, shardTextOptions, shardTrainOptions, sparkOptions } from "./options.js";
 
@@ -35,7 +36,12 @@ export function planJob(options: SparkOptions, sample: string): Plan {
     lr: rate,
     minLr: settings.minLr,
   });
-  const common = [...flagsOf(shardTextOptions, settleText(settings, sample)), `--threads=${threads}`, "--quiet"];
+  // Executors run in folders of their own.
+  const [mecabDictionary, userDictionary] = [settings.mecabDictionary, settings.userDictionary].map(
+    (path) => path && resolve(path),
+  );
+  const text = { ...settings, tokenizer: chooseTokenizer(settings, sample), mecabDictionary, userDictionary };
+  const common = [...flagsOf(shardTextOptions, text), `--threads=${threads}`, "--quiet"];
   const epochsBefore = (round: number) => Math.round((round * epochs) / rounds);
   const rateBefore = (round: number) => lr + ((minLr - lr) * epochsBefore(round)) / epochs;
   const train = (round: number) => [

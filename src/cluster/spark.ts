@@ -1,13 +1,15 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import picomatch from "picomatch";
 import type { Embedding } from "../embedding/embedding.js";
 import { InputError } from "../errors.js";
+import { checkInput } from "../io/bytes/claims.js";
 import { load } from "../io/load.js";
 import { pickOptions, resolveOptions } from "../options.js";
 import { type SparkOptions, sparkOptions } from "./options.js";
@@ -20,6 +22,18 @@ const KEPT_LOG_LINES = 15;
 const inPackage = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 const executable = (home: string | undefined, name: string) => (home ? join(home, "bin", name) : name);
 
+/** Spark opens these, so they are checked here. It takes a path, a file: address or a list with commas, and globs in each. */
+function checkLocalInputs(input: string, { mecabDictionary, userDictionary }: SparkOptions): void {
+  for (const given of [...input.split(","), mecabDictionary ?? [], userDictionary ?? []].flat()) {
+    const pattern = resolve(given.replace(/^file:/, ""));
+    const { base, isGlob } = picomatch.scan(pattern);
+    const matches = isGlob ? picomatch([pattern, `${pattern}/*`]) : () => true;
+    const isFolder = statSync(base, { throwIfNoEntry: false })?.isDirectory();
+    const paths = isFolder ? readdirSync(base, { recursive: isGlob }).map((name) => join(base, String(name))) : [base];
+    for (const path of paths) if (matches(path)) checkInput(path);
+  }
+}
+
 /**
  * Trains on Apache Spark: shards of the corpus are trained apart and merged, round by round. `input` is any path
  * that Spark reads as lines of text.
@@ -29,6 +43,7 @@ export async function trainOnSpark(input: string, options: SparkOptions = {}): P
   const { master, conf, shards, threads, executorCommand } = resolveOptions(sparkOptions, options);
   const { signal, onNotice } = options;
   planJob(options, "");
+  checkLocalInputs(input, options);
   if (spawnSync(executable(process.env.JAVA_HOME, "java"), ["-version"]).error)
     throw new InputError(
       "Spark needs Java, and none was found. Install Java 17 or later, and put it on PATH or set JAVA_HOME.",

@@ -1,54 +1,11 @@
-// Spherical k-means, as word2vec's -classes, from the start of k-means++ (Arthur and Vassilvitskii 2007).
-
 import { InputError } from "../errors.js";
-import { Random } from "../math/random.js";
-import { unit, type Vector } from "../math/vector.js";
 import { resolveOptions } from "../options.js";
-import { Pool, pause } from "../runtime/pool.js";
-import { rankAll } from "../search/batch.js";
-import { estimateFromRows } from "../search/estimates.js";
-import { DenseRows } from "../storage/dense-rows.js";
+import { Pool } from "../runtime/pool.js";
+import { kMeans } from "../search/k-means.js";
 import { counted } from "../wording.js";
 import type { Embedding } from "./embedding.js";
 import { tangentRows } from "./geometry.js";
 import { type ClassOptions, classOptions } from "./options.js";
-
-/** Each start is chosen by a pass over a sample of about this many numbers in all. */
-const START_WORK = 3e9;
-/** It ends when no more than this share of the words change class. */
-const SETTLED = 0.002;
-
-async function spreadStarts(matrix: DenseRows, count: number, random: Random, signal?: AbortSignal) {
-  const size = Math.max(2 * count, Math.min(50 * count, Math.floor(START_WORK / count / matrix.dim)));
-  const sample = matrix.gather(random.sample(matrix.rowCount, size));
-  const gaps = new Float64Array(sample.rowCount).fill(2);
-  const chosen: number[] = [];
-  while (chosen.length < count) {
-    await pause(signal);
-    let draw = random.uniform() * gaps.reduce((sum, gap) => sum + gap);
-    let next = 0;
-    for (; next < gaps.length - 1 && draw >= gaps[next]; next++) draw -= gaps[next];
-    chosen.push(next);
-    for (const {
-      first,
-      cosines: [cosines],
-    } of estimateFromRows(sample, [unit(sample.row(next))])) {
-      for (let at = 0; at < cosines.length; at++)
-        gaps[first + at] = Math.min(gaps[first + at], Math.max(0, 1 - cosines[at]));
-    }
-  }
-  return sample.gather(chosen);
-}
-
-/** Takes a vector's direction out of one sum, and adds it to another. */
-function moveDirection(vector: Vector, from: Vector, to: Vector): void {
-  let square = 0;
-  for (let i = 0; i < vector.length; i++) square += vector[i] * vector[i];
-  for (let i = 0, scale = 1 / (Math.sqrt(square) || 1); i < vector.length; i++) {
-    from[i] -= scale * vector[i];
-    to[i] += scale * vector[i];
-  }
-}
 
 /**
  * Sorts the words into classes by cosine. Each class lists its words in row order, and so do the classes their first.
@@ -62,25 +19,10 @@ export async function classes(embedding: Embedding, options: ClassOptions = {}):
       found: embedding.size,
       expected: count,
     });
-  const matrix = tangentRows(embedding);
-  const { dim, rowCount } = matrix;
-  const members = new Int32Array(rowCount).fill(-1);
-  const centres = await spreadStarts(matrix, count, new Random(seed), options.signal);
-  const sums = DenseRows.zeros(count, dim, Float64Array);
-  const spare = new Float64Array(dim);
-  await Pool.use(threads, options.signal, async (pool) => {
-    for (let iteration = 0, moved = rowCount; iteration < iterations && moved > SETTLED * rowCount; iteration++) {
-      const { rows: nearest } = await rankAll(centres, matrix, 1, pool);
-      moved = 0;
-      for (let row = 0; row < rowCount; row++) {
-        if (nearest[row] === members[row]) continue;
-        moveDirection(matrix.row(row), members[row] < 0 ? spare : sums.row(members[row]), sums.row(nearest[row]));
-        members[row] = nearest[row];
-        moved++;
-      }
-      for (const centre of new Set(members)) centres.row(centre).set(sums.row(centre));
-    }
-  });
+  const { signal } = options;
+  const members = await Pool.use(threads, signal, (pool) =>
+    kMeans(tangentRows(embedding), { count, iterations, seed, signal }, pool),
+  );
   const groups = new Map<number, string[]>();
   for (const [row, word] of embedding.words.entries()) {
     if (!groups.get(members[row])?.push(word)) groups.set(members[row], [word]);

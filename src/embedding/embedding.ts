@@ -2,18 +2,20 @@ import { InputError } from "../errors.js";
 import { boundaryGap, isAScore } from "../math/poincare.js";
 import type { Vector } from "../math/vector.js";
 import { choice, resolveOptions } from "../options.js";
-import { bestByCosMul } from "../search/cosine-scan.js";
-import { bestRows, type Query, type SignedQuery } from "../search/poincare-scan.js";
+import { exactIndex } from "../search/exact.js";
+import { bestRows } from "../search/poincare-scan.js";
+import type { Index, Query, SignedQuery } from "../search/search-index.js";
 import type { Scored } from "../search/top-k.js";
-import { type DenseRows, DenseRowsBuilder } from "../storage/dense-rows.js";
+import { DenseRowsBuilder } from "../storage/dense-rows.js";
+import type { Rows } from "../storage/rows.js";
 import type { TextSettings } from "../text/tokenizer/options.js";
-import { respeller } from "../text/tokenizer/respell.js";
-import { createTokenizer } from "../text/tokenizer/tokenizer.js";
+import { Tokenizer } from "../text/tokenizer/tokenizer.js";
 import { counted, quoted } from "../wording.js";
 import { type Bag, bagOf, meanOf, moversDistance } from "./bags.js";
+import { type Changes, derive } from "./derive.js";
 import { parseExpression } from "./expression.js";
 import { GEOMETRIES, type Geometry, vectorFault } from "./geometry.js";
-import type { Metadata } from "./metadata.js";
+import type { Contents, Metadata } from "./metadata.js";
 import {
   type AnalogyOptions,
   analogyOptions,
@@ -42,23 +44,22 @@ export class Embedding {
   /** @internal */
   readonly vocabulary: Vocabulary;
   /** @internal */
-  readonly matrix: DenseRows;
+  readonly matrix: Rows;
   /** @internal */
   readonly metadata: Metadata;
-  /** @internal A word as training would have spelt it. */
-  readonly respell: (word: string) => string;
   readonly #geometry: Geometry;
-  #tokenize?: (text: string) => string[];
+  readonly #index: Index;
+  #inferredTokenizer?: Tokenizer;
 
   /** @internal */
-  constructor(vocabulary: Vocabulary, matrix: DenseRows, metadata: Metadata) {
+  constructor({ vocabulary, matrix, metadata }: Contents) {
     this.space = metadata.space;
-    this.textSettings = metadata.textSettings;
+    this.textSettings = metadata.tokenizer?.stored;
     this.vocabulary = vocabulary;
     this.matrix = matrix;
     this.metadata = metadata;
-    this.respell = respeller(metadata.textSettings, metadata.phrases);
     this.#geometry = GEOMETRIES[metadata.space];
+    this.#index = exactIndex(matrix, this.#geometry.metric);
   }
 
   /**
@@ -77,7 +78,7 @@ export class Embedding {
       row.set(checkVector(vector, row.length, space, `The vector of ${quoted(word)}`));
     }
     if (!builder) throw new InputError("An embedding needs at least one word.", { code: "EMPTY_INPUT" });
-    return new Embedding(new Vocabulary([...words]), builder.finish(), { space });
+    return new Embedding({ vocabulary: new Vocabulary([...words]), matrix: builder.finish(), metadata: { space } });
   }
 
   /** The words, in the order of their rows. */
@@ -149,9 +150,7 @@ export class Embedding {
     const { top, threads } = resolveOptions(batchOptions, options);
     const asked = Array.from(queries, (query) => this.#query(query));
     const [{ Pool }, { answerAll }] = await Promise.all([import("../runtime/pool.js"), import("../search/batch.js")]);
-    const answers = await Pool.use(threads, options.signal, (pool) =>
-      answerAll(this.space, this.matrix, asked, top, pool),
-    );
+    const answers = await Pool.use(threads, options.signal, (pool) => answerAll(this.#index, asked, top, pool));
     return answers.map((found) => this.#named(found));
   }
 
@@ -163,17 +162,17 @@ export class Embedding {
     const { top, method } = resolveOptions(analogyOptions, options);
     const terms = parseExpression(expression, (word) => this.has(word)).map(({ word, sign }) => this.#term(word, sign));
     if (method === "add") return this.#nearest(this.#sum(terms), top);
-    if (this.space !== "euclidean")
+    if (!this.#index.bestByCosMul)
       throw new InputError("3CosMul needs a Euclidean embedding. Leave out `method`.", {
         code: "WRONG_SPACE",
         found: this.space,
       });
-    return this.#named(bestByCosMul(this.matrix, terms, top));
+    return this.#named(this.#index.bestByCosMul(terms, top));
   }
 
   /** The place of `other` among the neighbours of `word`, from 1. */
   rank(word: string, other: string): number {
-    return 1 + this.#geometry.countAbove(this.matrix, this.#term(word, 1), this.similarity(word, other));
+    return 1 + this.#index.countAbove(this.#term(word, 1), this.similarity(word, other));
   }
 
   /**
@@ -227,6 +226,16 @@ export class Embedding {
     return this.#relatives((other) => (boundaryGap(other) < ownGap ? isAScore(other, own) : 0), options);
   }
 
+  /** @internal A new embedding that keeps all of this one but the changes. */
+  derive(changes: Changes): Embedding {
+    return new Embedding(derive(this, changes));
+  }
+
+  /** @internal A word as training would have spelt it. */
+  respell(word: string): string {
+    return this.#tokenizer.spell(word);
+  }
+
   /** @internal The word's row, not a copy; or else the mean of its n-grams, if there are subwords. */
   findPoint(word: string): Vector | undefined {
     const row = this.#find(word);
@@ -237,6 +246,12 @@ export class Embedding {
   /** @internal Throws `UnknownWordError` if the word has no row. */
   rowOf(word: string): number {
     return this.#find(word) ?? this.vocabulary.require(word);
+  }
+
+  get #tokenizer(): Tokenizer {
+    if (this.metadata.tokenizer) return this.metadata.tokenizer;
+    this.#inferredTokenizer ??= Tokenizer.inferred(this.words);
+    return this.#inferredTokenizer;
   }
 
   #find(word: string): number | undefined {
@@ -263,8 +278,10 @@ export class Embedding {
   }
 
   #bag(text: Text): Bag {
-    this.#tokenize ??= createTokenizer({ ...this.textSettings, phrases: this.metadata.phrases });
-    const bag = bagOf(typeof text === "string" ? this.#tokenize(text) : text, (word) => this.findPoint(word));
+    const isWord = (piece: string) => this.vocabulary.find(piece) !== undefined;
+    const bag = bagOf(typeof text === "string" ? this.#tokenizer.split(text, isWord) : text, (word) =>
+      this.findPoint(word),
+    );
     if (bag.length === 0)
       throw new InputError(`No word of ${quoted([text].flat().join(" "))} is in the vocabulary.`, {
         code: "UNKNOWN_WORD",
@@ -277,7 +294,7 @@ export class Embedding {
   }
 
   #nearest(query: Query, top: number): Neighbor[] {
-    return this.#named(this.#geometry.nearest(this.matrix, [query], top)[0]);
+    return this.#named(this.#index.nearest([query], top)[0]);
   }
 
   #relatives(score: (other: Vector) => number, options: QueryOptions): Neighbor[] {

@@ -1,4 +1,4 @@
-import { hyperbolicDistance, MAX_NORM, mobiusAdd, radius, transport } from "../math/poincare.js";
+import { hyperbolicDistance, MAX_NORM, mobiusAdd, type Point, radius, transport } from "../math/poincare.js";
 import {
   addScaled,
   cosine,
@@ -9,14 +9,10 @@ import {
   type VectorType,
   withLength,
 } from "../math/vector.js";
-import { countAbove, nearestByCosine } from "../search/cosine-scan.js";
-import { countAboveInBall, nearestInBall, type Query } from "../search/poincare-scan.js";
-import type { Scored } from "../search/top-k.js";
-import { type DenseRows, DenseRowsBuilder } from "../storage/dense-rows.js";
+import type { Metric } from "../search/search-index.js";
+import { DenseRows, DenseRowsBuilder } from "../storage/dense-rows.js";
 import type { Contents } from "./metadata.js";
 import type { Space } from "./options.js";
-
-type Point = ArrayLike<number>;
 
 export interface SignedPoint {
   readonly point: Vector;
@@ -34,10 +30,8 @@ export interface Geometry {
   depth(point: Point): number;
   /** The point that an expression stands for. */
   combine(terms: readonly SignedPoint[]): Vector;
-  /** For each query, the `top` most similar rows. The search is exact. */
-  nearest(matrix: DenseRows, queries: readonly Query[], top: number): Scored[][];
-  /** How many rows have a similarity to the query above `threshold`. */
-  countAbove(matrix: DenseRows, query: Query, threshold: number): number;
+  /** What an index of its points ranks by. */
+  readonly metric: Metric;
   /** To and from the tangent space at the origin, where points can be added and mapped linearly. */
   toTangent(point: Vector): Vector;
   fromTangent(vector: Vector): Vector;
@@ -53,8 +47,7 @@ const euclidean: Geometry = {
     for (const { point, sign } of terms) addScaled(sum, point, sign / (length(point) || 1));
     return sum;
   },
-  nearest: nearestByCosine,
-  countAbove,
+  metric: "cosine",
   toTangent: (point) => point,
   fromTangent: (vector) => vector,
 };
@@ -71,8 +64,7 @@ const poincare: Geometry = {
     if (added.length === 2 && taken.length === 1) return transport(added[0], taken[0], added[1]);
     return terms.map(({ point, sign }): Vector => point.map((value) => sign * value)).reduce(mobiusAdd);
   },
-  nearest: nearestInBall,
-  countAbove: countAboveInBall,
+  metric: "poincare",
   toTangent: (point) => withLength(point, radius(point)),
   fromTangent: (vector) => withLength(vector, Math.min(MAX_NORM, Math.tanh(length(vector) / 2))),
 };
@@ -80,8 +72,8 @@ const poincare: Geometry = {
 export const GEOMETRIES: Record<Space, Geometry> = { euclidean, poincare };
 
 /** The rows as float32 vectors: a Euclidean embedding's own, or a hyperbolic one's in the tangent space. */
-export function tangentRows({ matrix, metadata }: Contents<DenseRows>): DenseRows {
-  if (metadata.space === "euclidean") return matrix;
+export function tangentRows({ matrix, metadata }: Contents): DenseRows {
+  if (metadata.space === "euclidean") return DenseRows.from(matrix);
   const tangents = new DenseRowsBuilder(matrix.dim);
   for (const { values } of matrix.tiles(1)) tangents.append().set(poincare.toTangent(values));
   return tangents.finish();

@@ -4,6 +4,7 @@ import { InputError } from "../errors.js";
 import { lineError, readTable } from "../io/tables/table.js";
 import { Pool } from "../runtime/pool.js";
 import { answerAll } from "../search/batch.js";
+import { exactIndex } from "../search/exact.js";
 import { counted } from "../wording.js";
 import { rowFinder } from "./lookup.js";
 import type { EvaluateSettings } from "./options.js";
@@ -82,7 +83,7 @@ export async function scoreAnalogies(
     return { vector: GEOMETRIES[space].combine(terms), excluded };
   });
   const answers = await Pool.use(settings.threads, settings.signal, (pool) =>
-    answerAll(space, matrix.slice(0, settings.restrict), queries, CANDIDATES, pool),
+    answerAll(exactIndex(matrix.slice(0, settings.restrict), GEOMETRIES[space].metric), queries, CANDIDATES, pool),
   );
   let next = 0;
   const isCorrect = ([a, b, c, expected]: number[]) =>

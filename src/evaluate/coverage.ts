@@ -55,7 +55,7 @@ export async function coverage(
       found: embeddings.length,
     });
   const { top } = resolveOptions(coverageOptions, options);
-  const table = await countWords(corpus, corpusOptionsFor(embeddings, options));
+  const { table } = await countWords(corpus, corpusOptionsFor(embeddings, options));
 
   const total = { words: 0, tokens: 0 };
   const regions = Array.from({ length: 2 ** embeddings.length }, (_, mask) => ({

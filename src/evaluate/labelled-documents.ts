@@ -1,11 +1,13 @@
 import type { Embedding } from "../embedding/embedding.js";
-import { WordIndex } from "../embedding/word-index.js";
 import { InputError } from "../errors.js";
-import { pickOptions } from "../options.js";
-import { documents, isRecordFile } from "../text/corpus/sources.js";
+import { resolveOptions } from "../options.js";
+import { Pool } from "../runtime/pool.js";
+import type { EncodedDocument } from "../text/corpus/document-index.js";
+import { encodeCorpus } from "../text/corpus/encode.js";
+import { isRecordFile } from "../text/corpus/sources.js";
+import { readSpool, Spool } from "../text/corpus/spool.js";
 import { corpusOptionsFor } from "../text/corpus/word-counts.js";
-import { documentOptions } from "../text/options.js";
-import { tokenize } from "../text/tokenize.js";
+import { corpusOptions } from "../text/options.js";
 import { counted, quoted } from "../wording.js";
 import type { EvaluateOptions } from "./options.js";
 
@@ -19,6 +21,16 @@ export interface LabelledDocuments {
   readonly classes: readonly string[];
 }
 
+function sortedTokens(spool: Spool, { offset, length }: EncodedDocument): Uint32Array {
+  const ids = new Uint32Array(length);
+  readSpool(spool.descriptor, offset, ids);
+  // Id 0 ends a sentence, and words count from 1.
+  return ids
+    .sort()
+    .subarray(ids.lastIndexOf(0) + 1)
+    .map((id) => id - 1);
+}
+
 /** Reads a folder of class folders, or a table with a label field. All embeddings get the same tokens. */
 export async function readLabelled(
   path: string,
@@ -26,25 +38,25 @@ export async function readLabelled(
   options: EvaluateOptions,
 ): Promise<LabelledDocuments> {
   const { signal, onNotice, textField, labelField = textField || isRecordFile(path) ? "label" : undefined } = options;
-  const names: string[] = [];
-  let unlabelled = 0;
-  async function* lines() {
-    for await (const { text, label } of documents(path, {
-      ...pickOptions(documentOptions, options),
-      labelField,
-      signal,
-      onNotice,
-    })) {
-      if (!label) unlabelled++;
-      else if (names.push(label)) yield text.replaceAll("\n", " ");
-    }
-  }
+  const settings = {
+    ...resolveOptions(corpusOptions, corpusOptionsFor(embeddings, options)),
+    labelField,
+    signal,
+    onNotice,
+  };
   const words: string[] = [];
-  const index = new WordIndex(words);
-  const placeOf = (word: string) => index.find(word) ?? (index.add(word, words.length) && words.push(word) - 1);
-  const tokens: Uint32Array[] = [];
-  for await (const line of tokenize(lines(), corpusOptionsFor(embeddings, options)))
-    tokens.push(new Uint32Array(line.map(placeOf) as number[]).sort());
+  const { names, tokens, unlabelled } = await Spool.use((spool) =>
+    Pool.use(settings.threads, signal, async (pool) => {
+      const { table, documents } = await encodeCorpus(path, settings, { pool, spool, keepsDocuments: true });
+      table.forEach((_id, _count, spell) => void words.push(spell()));
+      const labelled = documents.filter(({ labels }) => labels.length > 0);
+      return {
+        names: labelled.map(({ labels }) => labels[0]),
+        tokens: labelled.map((document) => sortedTokens(spool, document)),
+        unlabelled: documents.length - labelled.length,
+      };
+    }),
+  );
 
   const classes = [...new Set(names)].sort();
   if (classes.length < 2 || classes.length > Math.min(MOST_CLASSES, names.length / 2)) {

@@ -6,9 +6,10 @@ export function foldCase(word: string, { caseSensitive }: EvaluateSettings): str
 }
 
 /** Finds the row of a test word as gensim does: among the first rows, and the first of those that differ in case. */
-export function rowFinder({ words, respell }: Embedding, settings: EvaluateSettings) {
+export function rowFinder(embedding: Embedding, settings: EvaluateSettings) {
+  const { words } = embedding;
   const fold = (word: string) => foldCase(word, settings);
   const rows = new Map<string, number>();
   for (let row = Math.min(settings.restrict, words.length) - 1; row >= 0; row--) rows.set(fold(words[row]), row);
-  return (word: string): number | undefined => rows.get(fold(word)) ?? rows.get(fold(respell(word)));
+  return (word: string): number | undefined => rows.get(fold(word)) ?? rows.get(fold(embedding.respell(word)));
 }

@@ -1,6 +1,6 @@
+import { edgeOptions } from "../graph/options.js";
 import { flag, type Given, type Hooks, integer, paths, real, type Settings, seedOption, text } from "../options.js";
 import { corpusOptions, documentOptions } from "../text/options.js";
-import { edgeOptions } from "../train/hierarchy/options.js";
 
 export const evaluateOptions = {
   analogies: paths('file of analogies, four words a line, under ": section" lines'),

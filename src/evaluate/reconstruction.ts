@@ -1,20 +1,61 @@
 import type { Embedding } from "../embedding/embedding.js";
 import { InputError } from "../errors.js";
-import { buildGraph, type Graph } from "../graph/graph.js";
+import { buildGraph, type NamedEdges } from "../graph/graph.js";
+import { type NamedPoints, receivePoints } from "../graph/named-points.js";
 import { type RankScore, rankEdges } from "../graph/ranking.js";
-import { readEdges } from "../graph/read-edges.js";
+import { type EdgeSource, isFew, parseEdges, readEdgeSource } from "../graph/read-edges.js";
+import { runInBackground } from "../runtime/background.js";
 import { Pool } from "../runtime/pool.js";
+import { DenseRows } from "../storage/dense-rows.js";
 import { counted, quoted } from "../wording.js";
 import type { EvaluateSettings } from "./options.js";
 
-export async function readGraph(path: string, settings: EvaluateSettings): Promise<Graph> {
-  return buildGraph(await readEdges(path, settings), settings.undirected);
+type EdgeRules = Pick<EvaluateSettings, "parentFirst" | "undirected" | "threads">;
+
+export async function directEdges(
+  { source, rules }: { source: EdgeSource; rules: EdgeRules },
+  report: (notice: string) => Promise<void>,
+): Promise<NamedEdges> {
+  const notices: string[] = [];
+  const graph = buildGraph(
+    parseEdges(source, { ...rules, onNotice: (notice) => notices.push(notice) }),
+    rules.undirected,
+  );
+  for (const notice of notices) await report(notice);
+  return { source: graph.source, names: graph.names, pairs: graph.pairs };
+}
+
+export function rankPoints(
+  { points, edges, rules }: { points: NamedPoints; edges: NamedEdges; rules: EdgeRules },
+  _report: unknown,
+  signal?: AbortSignal,
+): Promise<RankScore> {
+  return Pool.use(rules.threads, signal, (pool) =>
+    rankEdges(receivePoints(points), buildGraph(edges, rules.undirected), pool),
+  );
+}
+
+const rulesOf = ({ parentFirst, undirected, threads }: EvaluateSettings): EdgeRules => ({
+  parentFirst,
+  undirected,
+  threads,
+});
+
+export async function readGraph(path: string, settings: EvaluateSettings): Promise<NamedEdges> {
+  const { signal, onNotice } = settings;
+  const source = await readEdgeSource(path, settings);
+  const task = { module: import.meta.url, run: directEdges };
+  return runInBackground(
+    task,
+    { source, rules: rulesOf(settings) },
+    { isBrief: isFew(source), signal, onReport: onNotice },
+  );
 }
 
 /** Exact, over all nodes of the graph, by the distance of the embedding's own space. */
 export function scoreReconstruction(
   embedding: Embedding,
-  graph: Graph,
+  graph: NamedEdges,
   settings: EvaluateSettings,
 ): Promise<RankScore> {
   const missing = graph.names.filter((name) => !embedding.has(name));
@@ -33,5 +74,11 @@ export function scoreReconstruction(
       'These points are scored as Euclidean, though all lie in the unit ball. If they are hyperbolic, give `space: "poincare"`.',
     );
   }
-  return Pool.use(settings.threads, settings.signal, (pool) => rankEdges(embedding, graph, pool));
+  const { names } = graph;
+  const matrix = DenseRows.from(embedding.matrix).gather(names.map((name) => embedding.rowOf(name)));
+  const job = { points: { space: embedding.space, words: names, matrix }, edges: graph, rules: rulesOf(settings) };
+  return runInBackground({ module: import.meta.url, run: rankPoints }, job, {
+    isBrief: isFew({ names }),
+    signal: settings.signal,
+  });
 }

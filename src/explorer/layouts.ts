@@ -7,7 +7,8 @@ import { measureRows, multiply, tileRows } from "../math/products.js";
 import { addScaled, dot, setLength, unit } from "../math/vector.js";
 import type { Pool } from "../runtime/pool.js";
 import { rankAll } from "../search/batch.js";
-import type { DenseRows } from "../storage/dense-rows.js";
+import { DenseRows } from "../storage/dense-rows.js";
+import type { Rows } from "../storage/rows.js";
 import { fitLayout } from "./drawing/map.js";
 import type { NeighborGraph } from "./drawing/umap.js";
 
@@ -19,7 +20,7 @@ const UMAP_CORE = 10_000;
 const UMAP_WORDS = 50_000;
 
 /** The two main axes of the rows' directions, by power iteration. */
-function mainAxes(matrix: DenseRows): Float64Array[] {
+function mainAxes(matrix: Rows): Float64Array[] {
   const { dim, rowCount } = matrix;
   const count = Math.min(rowCount, Math.ceil(SAMPLE_VALUES / dim));
   const rows = Array.from({ length: count }, (_, index) => unit(matrix.row(Math.floor((index * rowCount) / count))));
@@ -46,7 +47,7 @@ function mainAxes(matrix: DenseRows): Float64Array[] {
 }
 
 /** The principal components of the unit vectors, x and y in turn. */
-export function principalLayout(matrix: DenseRows): Float32Array {
+export function principalLayout(matrix: Rows): Float32Array {
   const layout = new Float32Array(2 * matrix.rowCount);
   const axes = mainAxes(matrix).map((axis) => new Float32Array(axis));
   for (const { first, values } of matrix.tiles(tileRows(matrix.dim))) {
@@ -75,7 +76,7 @@ export function diskLayout({ matrix, dim }: Embedding): Float64Array {
 }
 
 export async function neighborGraph(
-  matrix: DenseRows,
+  matrix: Rows,
   pool: Pool,
 ): Promise<NeighborGraph & { rows: Uint32Array; cosines: Float32Array }> {
   if (matrix.rowCount < 5)
@@ -87,7 +88,7 @@ export async function neighborGraph(
   const core = matrix.slice(0, UMAP_CORE);
   const { rows, scores, top } = await rankAll(
     core,
-    matrix.slice(0, UMAP_WORDS),
+    DenseRows.from(matrix.slice(0, UMAP_WORDS)),
     Math.min(UMAP_NEIGHBORS, core.rowCount - 1),
     pool,
   );

@@ -1,7 +1,7 @@
 import { cellNumber, forEachRow, lineError, type TableRow } from "../io/tables/table.js";
-import type { EdgeSettings } from "../train/hierarchy/options.js";
 import { counted, quoted } from "../wording.js";
 import type { EdgeList } from "./edge-list.js";
+import type { EdgeSettings } from "./options.js";
 
 const CHILD_HEADING =
   /^(child|hyponym|descendant|narrower|sub ?(class|category|type)|employee|source|src|from|(id|node) ?1|子)( ?(id|name|node|code))?$/;

@@ -1,7 +1,7 @@
 import { InputError } from "../errors.js";
+import { arenaLimit, createArena } from "../runtime/arena.js";
 import { instantiate, roundUp } from "../runtime/kernels.js";
 import { layOut, layOutPerThread } from "../runtime/layout.js";
-import { arenaLimit, createArena } from "../runtime/memory.js";
 import { defineTask } from "../runtime/pool.js";
 import { byteSize, counted } from "../wording.js";
 

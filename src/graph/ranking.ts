@@ -1,8 +1,8 @@
-import type { Embedding } from "../embedding/embedding.js";
 import { Random } from "../math/random.js";
 import { forEachJob, type Pool } from "../runtime/pool.js";
 import type { Graph } from "./graph.js";
 import { GraphArena, rankQueriesTask } from "./kernel.js";
+import type { Points } from "./named-points.js";
 import type { NodeLists } from "./node-lists.js";
 
 const JOB_NODES = 1024;
@@ -28,27 +28,27 @@ export interface RankRequest {
 
 /** Scores how well the distances of an embedding reproduce a graph, by Nickel and Kiela's rules. */
 export async function rankEdges(
-  embedding: Embedding,
+  { space, matrix, vocabulary }: Omit<Points, "words">,
   graph: Graph,
   pool: Pool,
   request: RankRequest = {},
 ): Promise<RankScore> {
   const { scored = graph.positives, budget = Infinity } = request;
-  const { dim } = embedding;
+  const { dim } = matrix;
   const nodeCount = graph.names.length;
   const ranked = Uint32Array.from(graph.names.keys()).filter((node) => scored.count(node) > 0);
   const queries = new Random(1).shuffle(ranked);
   const jobs = Math.ceil(queries.length / JOB_NODES);
   const runner = jobs > 2 ? pool : pool.inline;
   const shape = {
-    hyperbolic: embedding.space === "poincare",
+    hyperbolic: space === "poincare",
     nodeCount,
     dim,
     longestList: scored.longest,
     threadCount: runner.size,
   };
   const arena = new GraphArena(shape, { positives: graph.positives.table, scored: scored.table, queries });
-  for (const [node, name] of graph.names.entries()) arena.point(node).set(embedding.matrix.row(embedding.rowOf(name)));
+  for (const [node, name] of graph.names.entries()) arena.point(node).set(matrix.row(vocabulary.require(name)));
   arena.kernel.settlePoints();
   arena.kernel.buildBalls();
 

@@ -1,15 +1,16 @@
+import { tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { explainSystemError } from "../errors.js";
 import { Random } from "../math/random.js";
 import { pickOptions, resolveOptions } from "../options.js";
-import { rankByCosine } from "../search/nearest.js";
-import type { RowSource } from "../storage/dense-rows.js";
-import { roundedRows } from "../storage/quantized-rows.js";
+import { rankByCosine, type Tiled } from "../search/nearest.js";
+import { roundedRows } from "../storage/quantize.js";
+import { descriptorOf } from "./bytes/descriptor.js";
 import { openNameless } from "./bytes/nameless-file.js";
 import { readPath } from "./load.js";
 import { type LoadOptions, loadOptions, type SaveOptions, saveOptions } from "./options.js";
-import { PassingRows } from "./row-spool.js";
-import { checkOutput, saveContents } from "./save.js";
+import { RowSpool } from "./reading/row-spool.js";
+import { checkOutput, writeOutput } from "./save.js";
 
 const RECALL_QUERIES = 200;
 const RECALL_TOP = 10;
@@ -21,7 +22,7 @@ export interface Conversion {
   recall?: number;
 }
 
-function neighborRecall(exact: RowSource, rounded: RowSource): number {
+function neighborRecall(exact: Tiled, rounded: Tiled): number {
   const { dim, rowCount } = exact;
   const sample = new Random(1).sample(rowCount, RECALL_QUERIES).sort();
   const [before, after] = [exact, rounded].map((matrix) => {
@@ -48,18 +49,20 @@ export async function convert(
 ): Promise<Conversion> {
   const { signal, onNotice } = options;
   const { format, precision } = resolveOptions({ ...loadOptions, ...saveOptions }, options);
-  const named = (await checkOutput(output, { format, precision })).format;
-  const spool = await openNameless(dirname(output));
+  const destination = await checkOutput(output, { format, precision });
+  const spool = await openNameless(descriptorOf(output) === undefined ? dirname(output) : tmpdir());
   try {
     const loading = { ...pickOptions(loadOptions, options), signal, onNotice };
-    const file = await readPath(input, loading, { store: (dim, Values) => new PassingRows(dim, Values, spool.fd) });
-    // From a fastText model, .bin can only mean word2vec's.
-    await saveContents(file, output, {
-      format: file.format === "fasttext" ? named : format,
-      precision,
-      signal,
-      onNotice,
+    const file = await readPath(input, loading, {
+      store: (dim, Values) => new RowSpool(dim, Values, spool.fd),
+      wantsOutputs: format === "fasttext",
     });
+    // From a fastText model, .bin can only mean word2vec's.
+    await writeOutput(
+      file,
+      { ...destination, isImplied: destination.isImplied && file.format !== "fasttext" },
+      options,
+    );
     const { matrix } = file;
     const recall = precision === "float32" ? undefined : neighborRecall(matrix, roundedRows(matrix, precision));
     return { words: matrix.rowCount, dim: matrix.dim, recall };

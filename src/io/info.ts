@@ -2,7 +2,7 @@ import type { Space } from "../embedding/options.js";
 import type { VectorType } from "../math/vector.js";
 import { readPath } from "./load.js";
 import type { Format, LoadOptions } from "./options.js";
-import { PassingRows } from "./row-spool.js";
+import { RowSpool } from "./reading/row-spool.js";
 
 export interface FileInfo {
   format: Format;
@@ -20,7 +20,7 @@ export interface FileInfo {
 
 /** Checks a vector file to its end, and says what it holds. */
 export async function info(path: string, options: LoadOptions = {}): Promise<FileInfo> {
-  const store = (dim: number, Values: VectorType) => new PassingRows(dim, Values);
+  const store = (dim: number, Values: VectorType) => new RowSpool(dim, Values);
   const {
     format,
     vocabulary: { words, counts },

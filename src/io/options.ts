@@ -24,6 +24,11 @@ export const loadOptions = {
   wordsIn: text("read only the rows of the words that this corpus uses", "a path"),
   member: text("the file to read in a zip archive that holds several", "a name"),
   labels: text("the word list of a file that holds bare numbers (default: the one beside it)", "a path"),
+  mecabDictionary: text(
+    "folder of the MeCab dictionary that a native file names, if it is not in a usual place",
+    "a path",
+  ),
+  userDictionary: text("the user dictionary that a native file of format version 1 names", "a path"),
 };
 
 export const saveOptions = {

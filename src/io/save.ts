@@ -2,15 +2,18 @@ import { extname } from "node:path";
 import type { Embedding } from "../embedding/embedding.js";
 import type { Contents } from "../embedding/metadata.js";
 import { OptionError } from "../errors.js";
+import type { Hooks } from "../options.js";
 import { resolveOptions } from "../options.js";
+import { descriptorOf } from "./bytes/descriptor.js";
 import { type Chunks, checkWritable, writeWhole } from "./bytes/write-whole.js";
+import { type Destination, formatThatHolds, outlineOf } from "./capacity.js";
 import { writeFastText } from "./formats/fasttext.js";
 import { writeLabels } from "./formats/labels.js";
-import { writeNative } from "./formats/native.js";
+import { writeNative } from "./formats/native-write.js";
 import { writeNpy } from "./formats/npy.js";
 import { writeBinary } from "./formats/word2vec-binary.js";
 import { writeLines, writeText } from "./formats/word2vec-text.js";
-import { LABEL_ENDINGS, stemOf } from "./label-paths.js";
+import { checkLabelPathIsFree, ownLabelPath } from "./label-paths.js";
 import { type Format, type Precision, type SaveOptions, saveOptions } from "./options.js";
 
 const WRITERS: Record<Format, (contents: Contents, precision: Precision) => Chunks> = {
@@ -36,45 +39,59 @@ const EXTENSIONS: Record<string, Format> = {
   ".tsv": "projector",
 };
 
-/** Checks that `save` could write `path`, before long work starts. Returns the format, and all paths that it takes. */
-export async function checkOutput(path: string, options: SaveOptions = {}) {
-  if (path === "-")
-    throw new OptionError("Vectors cannot go to standard output. Name a file.", { code: "INVALID_OPTION" });
-  const { precision, format = EXTENSIONS[extname(path).toLowerCase()] } = resolveOptions(saveOptions, options);
+/** `paths` has the file, and then its word list if it needs one. */
+export type Output = Destination & { readonly paths: readonly string[] };
+
+/** Checks all that can be checked with no embedding at hand. A stream takes the native format unless told otherwise. */
+export async function checkOutput(path: string, options: SaveOptions = {}): Promise<Output> {
+  const { precision, format: given } = resolveOptions(saveOptions, options);
+  const isStream = descriptorOf(path) !== undefined;
+  const format = given ?? (isStream ? "safetensors" : EXTENSIONS[extname(path).toLowerCase()]);
   if (!format) {
     throw new OptionError(
       `The name ${path} gives no format. End it in ${Object.keys(EXTENSIONS).join(", ")}, or give \`format\`.`,
       { code: "MISSING_OPTION", path },
     );
   }
-  if (precision !== "float32" && format !== "safetensors")
-    throw new OptionError(`\`precision: "${precision}"\` needs a .safetensors file.`, {
-      code: "FORMAT_CANNOT_HOLD",
-      path,
-    });
-  const paths = format === "npy" || format === "projector" ? [path, stemOf(path) + LABEL_ENDINGS[format]] : [path];
-  for (const each of paths) await checkWritable(each);
-  return { format, precision, paths };
+  const output = { path, format, isImplied: !given, precision, paths: [path] };
+  formatThatHolds(output, {});
+  if (format === "npy" || format === "projector") {
+    if (isStream)
+      throw new OptionError(`The ${format} format is two files, so it cannot go to a stream. Name a file.`, {
+        code: "CONFLICTING_OPTIONS",
+        path,
+      });
+    checkLabelPathIsFree(path, format);
+    output.paths.push(ownLabelPath(path, format));
+  }
+  for (const each of output.paths) await checkWritable(each);
+  return output;
 }
 
-/** `named` is what `checkOutput` found. By the extension alone, .bin is a fastText model where there are subwords. */
-export function formatToWrite(named: Format, { format }: SaveOptions, hasSubwords: boolean): Format {
-  return hasSubwords && named === "word2vec-binary" && !format ? "fasttext" : named;
+/** The parts that change an embedding's answers, and that a format leaves out. */
+function leftOut({ metadata }: Contents, format: Format): string[] {
+  const { subwords, tokenizer, provenance, edges } = metadata;
+  const { lemma, lowercase, pos, phrases, userDictionary, mecabDictionary } = tokenizer?.settings ?? {};
+  const parts = {
+    subwords: subwords && format !== "fasttext",
+    "text settings": lemma || lowercase || pos || phrases || userDictionary || mecabDictionary,
+    origins: provenance,
+    edges,
+  };
+  return format === "safetensors" ? [] : Object.entries(parts).flatMap(([name, part]) => (part ? name : []));
 }
 
-export async function saveContents(contents: Contents, path: string, options: SaveOptions): Promise<void> {
-  const { format: named, precision, paths } = await checkOutput(path, options);
-  const { subwords } = contents.metadata;
-  const format = formatToWrite(named, options, Boolean(subwords));
+export async function writeOutput(contents: Contents, output: Output, { signal, onNotice }: Hooks): Promise<void> {
+  const { path, paths, precision } = output;
+  const format = formatThatHolds(output, outlineOf(contents));
   const files = paths.map((each, index): [string, Chunks] => [
     each,
     index === 0 ? WRITERS[format](contents, precision) : writeLabels(contents.vocabulary.words),
   ]);
-  await writeWhole(files.reverse(), options.signal);
-  if (subwords && format !== "safetensors" && format !== "fasttext")
-    options.onNotice?.(
-      `${path} holds the words' vectors but no subwords. .safetensors and \`format: "fasttext"\` hold both.`,
-    );
+  await writeWhole(files.reverse(), signal);
+  const lost = leftOut(contents, format);
+  if (lost.length > 0)
+    onNotice?.(`${path} holds the words' vectors but no ${lost.join(" or ")}. A .safetensors file holds everything.`);
 }
 
 /**
@@ -82,5 +99,5 @@ export async function saveContents(contents: Contents, path: string, options: Sa
  * @example await save(embedding, "vectors.safetensors")
  */
 export async function save(embedding: Embedding, path: string, options: SaveOptions = {}): Promise<void> {
-  await saveContents(embedding, path, options);
+  await writeOutput(embedding, await checkOutput(path, options), options);
 }

@@ -1,7 +1,7 @@
 // The Poincaré ball of curvature -1, with the Möbius operations of Ungar (2008).
 import { addScaled, dot, length, setLength, squaredDistance } from "./vector.js";
 
-type Point = ArrayLike<number>;
+export type Point = ArrayLike<number>;
 
 /** The norm at radius 30. Farther out, float64 coordinates no longer fix a point's distances. */
 export const MAX_NORM = Math.tanh(15);

@@ -1,6 +1,9 @@
-import { readKernel } from "./node/platform.js";
+import { InputError } from "../errors.js";
+import { byteSize } from "../wording.js";
+import { memoryAdvice, readKernel } from "./node/platform.js";
 
 export const PAGE_BYTES = 65536;
+export const MAX_MEMORY_BYTES = 65535 * PAGE_BYTES;
 
 type KernelName = "words" | "algebra" | "decimal" | "train" | "graph" | "japanese";
 
@@ -13,10 +16,10 @@ function compile(name: KernelName): WebAssembly.Module {
 }
 
 /** A new instance of a kernel module, with its exported variables set from `variables`. */
-export function instantiate<Exports>(name: KernelName, memory?: WebAssembly.Memory, variables: object = {}): Exports {
+export function instantiate<Exports>(name: KernelName, memory: WebAssembly.Memory, variables: object = {}): Exports {
   const module = compiled.get(name) ?? compile(name);
   compiled.set(name, module);
-  const { exports } = new WebAssembly.Instance(module, memory && { env: { memory } });
+  const { exports } = new WebAssembly.Instance(module, { env: { memory } });
   setVariables(exports, variables);
   return exports as Exports;
 }
@@ -26,9 +29,18 @@ export function setVariables(kernel: object, variables: object): void {
     (kernel as Record<string, WebAssembly.Global>)[name].value = value;
 }
 
-export function growTo(memory: WebAssembly.Memory, bytes: number): void {
-  const missing = bytes - memory.buffer.byteLength;
-  if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
+/** A zeroed memory. It reserves addresses for `mostBytes`, so every memory states the most that it will need. */
+export function createMemory(bytes: number, { mostBytes = bytes, shared = false } = {}): WebAssembly.Memory {
+  const [initial, maximum] = [bytes, mostBytes].map((size) => Math.ceil(size / PAGE_BYTES));
+  try {
+    return new WebAssembly.Memory({ initial, maximum, shared });
+  } catch (cause) {
+    throw new InputError(`There is no room for ${byteSize(bytes)} more. ${memoryAdvice()}`, {
+      code: "OUT_OF_MEMORY",
+      expected: bytes,
+      cause,
+    });
+  }
 }
 
 export function roundUp(value: number, multiple: number): number {

@@ -1,5 +1,5 @@
 import { type Remote, wrap } from "comlink";
-import { availableParallelism, nextTurn, startThread, type Thread } from "./node/threads.js";
+import { nextTurn, startThread, type Thread, usableCores } from "./node/threads.js";
 import type { RunTask } from "./node/worker.js";
 import { outputOf } from "./outcome.js";
 
@@ -43,7 +43,7 @@ export class Pool implements Runner {
   /** Whoever makes a pool must close it. */
   constructor(threads: number | undefined, signal?: AbortSignal) {
     signal?.throwIfAborted();
-    this.size = Math.min(threads ?? Infinity, availableParallelism());
+    this.size = Math.min(threads ?? Infinity, usableCores());
     this.inline = { size: 1, run: (task, input) => pause(signal).then(() => task.run(input)) };
     signal?.addEventListener("abort", () => this.#fail(signal.reason), { signal: this.#closing.signal });
   }

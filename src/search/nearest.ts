@@ -1,13 +1,10 @@
 import { tileRows } from "../math/products.js";
 import { roundUp, setVariables } from "../runtime/kernels.js";
 import { algebra } from "../runtime/scratch.js";
+import type { Rows } from "../storage/rows.js";
 
 /** Rows of float32 that can be visited in order. */
-export interface Tiled {
-  readonly dim: number;
-  readonly rowCount: number;
-  tiles(rows: number): Iterable<{ first: number; values: ArrayBufferView & { length: number } }>;
-}
+export type Tiled = Pick<Rows, "dim" | "rowCount" | "tiles">;
 
 /** Query i's results stand at i·top to (i + 1)·top, the best first. */
 export interface Ranking {

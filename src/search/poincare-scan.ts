@@ -1,32 +1,34 @@
+// Exact search in the Poincaré ball. A row's score is minus its hyperbolic distance.
 import { boundaryGap, distanceOfRatio, hyperbolicDistance } from "../math/poincare.js";
 import type { Vector } from "../math/vector.js";
-import type { DenseRows } from "../storage/dense-rows.js";
+import { chunkTiles, type Rows } from "../storage/rows.js";
+import type { Index, Query } from "./search-index.js";
 import { type Scored, TopK } from "./top-k.js";
 
-export interface Query {
-  readonly vector: Vector;
-  /** Rows that must not be returned. */
-  readonly excluded: readonly number[];
-}
+export class PoincareScan implements Index {
+  readonly metric = "poincare";
+  readonly rows: Rows;
 
-/** A term of an expression. */
-export type SignedQuery = Query & { readonly sign: number };
+  constructor(rows: Rows) {
+    this.rows = rows;
+  }
 
-/** How many rows have minus their hyperbolic distance from the query above `threshold`. */
-export function countAboveInBall(matrix: DenseRows, { vector, excluded }: Query, threshold: number): number {
-  let count = 0;
-  for (const { first, values } of matrix.tiles(1))
-    if (-hyperbolicDistance(vector, values) > threshold && !excluded.includes(first)) count++;
-  return count;
-}
+  nearest(queries: readonly Query[], top: number): Scored[][] {
+    return queries.map((query) => this.#scan(query, top));
+  }
 
-/** For each query, the `top` rows at the least hyperbolic distance, scored by minus that. */
-export function nearestInBall(matrix: DenseRows, queries: readonly Query[], top: number): Scored[][] {
-  const { dim } = matrix;
-  return queries.map(({ vector, excluded }) => {
+  countAbove({ vector, excluded }: Query, threshold: number): number {
+    let count = 0;
+    for (const { first, values } of this.rows.tiles(1))
+      if (-hyperbolicDistance(vector, values) > threshold && !excluded.includes(first)) count++;
+    return count;
+  }
+
+  #scan({ vector, excluded }: Query, top: number): Scored[] {
+    const { dim } = this.rows;
     const query = Float64Array.from(vector);
     const topK = new TopK(top);
-    for (const { first, values } of matrix.tiles(matrix.rowCount)) {
+    for (const { first, values } of chunkTiles(this.rows)) {
       for (let row = first, at = 0; at < values.length; row++) {
         let apart = 0;
         let square = 0;
@@ -40,11 +42,11 @@ export function nearestInBall(matrix: DenseRows, queries: readonly Query[], top:
       }
     }
     return topK.best().map(({ row, score }) => ({ row, score: 0 - distanceOfRatio(-score / boundaryGap(query)) }));
-  });
+  }
 }
 
 /** The `top` rows by any score, of those above `threshold`. */
-export function bestRows(matrix: DenseRows, score: (row: Vector) => number, top: number, threshold: number): Scored[] {
+export function bestRows(matrix: Rows, score: (row: Vector) => number, top: number, threshold: number): Scored[] {
   const topK = new TopK(top, threshold);
   for (const { first, values } of matrix.tiles(1)) {
     const value = score(values);

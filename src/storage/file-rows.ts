@@ -1,40 +1,65 @@
-import { readSync } from "node:fs";
-import { damaged } from "../io/bytes/byte-reader.js";
+import { damaged } from "../errors.js";
+import type { Vector } from "../math/vector.js";
+import { readSync } from "../runtime/node/platform.js";
 import { grouped } from "../wording.js";
-import { DenseRows, type Tile } from "./dense-rows.js";
+import type { Rows, Tile } from "./rows.js";
 
-/**
- * float32 rows that stay in their file. For a few queries, reading them through one small buffer takes a fraction of
- * the time that fresh memory takes to fill. It has no blocks, so it serves `row` and `tiles` alone.
- */
-export class StoredMatrix extends DenseRows {
-  override readonly rowCount: number;
-  readonly #file: { readonly name: string; readonly descriptor: number; readonly position: number };
+export interface RowFile {
+  /** What messages call the file. */
+  readonly name: string;
+  /** Whoever opened it keeps it open for as long as the rows are used. */
+  readonly descriptor: number;
+  /** Of the first row. */
+  readonly position: number;
+  readonly numberBytes: number;
+}
 
-  constructor(file: { name: string; descriptor: number; position: number }, rowCount: number, dim: number) {
-    super(dim, []);
+/** Rows of float32 or float64 that stay in a file. A pass through one small buffer is faster than filling fresh memory. */
+export class FileRows implements Rows {
+  readonly kind = "file";
+  readonly file: RowFile;
+  readonly rowCount: number;
+  readonly dim: number;
+
+  constructor(file: RowFile, rowCount: number, dim: number) {
+    this.file = file;
     this.rowCount = rowCount;
-    this.#file = file;
+    this.dim = dim;
   }
 
-  override row(index: number): Float32Array {
-    const values = this.#read(index, new Float32Array(this.dim));
+  row(index: number): Vector {
+    const values = this.#read(index, this.#buffer(1));
     // A search asks for every row whose estimate is NaN, so this check covers all that it passes.
     if (!values.every(Number.isFinite))
-      throw damaged(this.#file.name, `row ${grouped(index + 1)} holds NaN or an infinity`);
+      throw damaged(this.file.name, `row ${grouped(index + 1)} holds NaN or an infinity`);
     return values;
   }
 
-  override *tiles(rows: number): Generator<Tile> {
-    const buffer = new Float32Array(rows * this.dim);
+  *tiles(rows: number): Generator<Tile> {
+    const buffer = this.#buffer(Math.min(rows, this.rowCount));
     for (let first = 0; first < this.rowCount; first += rows)
       yield { first, values: this.#read(first, buffer.subarray(0, Math.min(rows, this.rowCount - first) * this.dim)) };
   }
 
-  #read(first: number, values: Float32Array): Float32Array {
-    const { name, descriptor, position } = this.#file;
-    if (readSync(descriptor, values, 0, values.byteLength, position + 4 * first * this.dim) < values.byteLength)
-      throw damaged(name, "it shrank while it was being read");
+  slice(start: number, end: number): FileRows {
+    return new FileRows(
+      { ...this.file, position: this.#positionOf(start) },
+      Math.min(end, this.rowCount) - start,
+      this.dim,
+    );
+  }
+
+  #buffer(rows: number): Vector {
+    return new (this.file.numberBytes === 8 ? Float64Array : Float32Array)(rows * this.dim);
+  }
+
+  #positionOf(row: number): number {
+    return this.file.position + row * this.dim * this.file.numberBytes;
+  }
+
+  #read(first: number, values: Vector): Vector {
+    if (readSync(this.file.descriptor, values, 0, values.byteLength, this.#positionOf(first)) < values.byteLength)
+      throw damaged(this.file.name, "it shrank while it was being read");
     return values;
   }
 }

@@ -1,78 +1,56 @@
-// Vectors in fewer bits, for the native file.
+import { type AlgebraKernel, Scratch } from "../runtime/scratch.js";
+import { RowBlocks } from "./blocks.js";
+import type { Rows, Tile } from "./rows.js";
 
-import type { Contents } from "../embedding/metadata.js";
-import { InputError } from "../errors.js";
-import { chunkTiles } from "../io/capacity.js";
-import type { Precision } from "../io/options.js";
-import { fromHalves, LARGEST_HALF, toHalves } from "../io/reading/numbers.js";
-import { arrayTensor, matrixTensor } from "../io/safetensors/tensor-file.js";
-import type { Vector } from "../math/vector.js";
-import { grouped, quoted } from "../wording.js";
-import type { RowSource } from "./dense-rows.js";
+export type Codes = Int8Array | Uint16Array;
 
-/** The highest size in each row, times `factor`. */
-function peaks(values: Vector, dim: number, factor: number): Float32Array {
-  const found = new Float32Array(values.length / dim);
-  for (let row = 0, at = 0; row < found.length; row++) {
-    let peak = 0;
-    for (const end = at + dim; at < end; at++) if (Math.abs(values[at]) > peak) peak = Math.abs(values[at]);
-    found[row] = peak * factor;
+/** Apart from the scratch of the search that takes the tiles. */
+const decoder = new Scratch<AlgebraKernel>("algebra");
+
+/** Rows that stay in float16, or in int8 with a scale for each, and become float32 only as they are read. */
+export class QuantizedRows implements Rows {
+  readonly kind = "quantized";
+  readonly dim: number;
+  readonly rowCount: number;
+  readonly codes: RowBlocks<Codes>;
+  /** Given for int8. */
+  readonly scales?: Float32Array;
+
+  constructor(codes: RowBlocks<Codes>, scales?: Float32Array) {
+    this.dim = codes.dim;
+    this.rowCount = codes.rowCount;
+    this.codes = codes;
+    this.scales = scales;
   }
-  return found;
-}
 
-function toSteps(values: Vector, dim: number): Int8Array {
-  const steps = new Int8Array(values.length);
-  for (const [row, scale] of peaks(values, dim, 1 / 127).entries()) {
-    // Truncating a positive number rounds it down, several times as fast as Math.round.
-    for (let at = row * dim; scale > 0 && at < (row + 1) * dim; at++)
-      steps[at] = Math.max(1, Math.min(255, (values[at] / scale + 128.5) | 0)) - 128;
+  row(index: number): Float32Array {
+    return this.#decode(index, this.codes.row(index)).slice();
   }
-  return steps;
-}
 
-/** Multiplies each row by its scale. */
-export function applyScales(values: Vector, scales: Float32Array, dim: number): void {
-  for (let row = 0, at = 0; at < values.length; row++)
-    for (const end = at + dim; at < end; at++) values[at] *= scales[row];
-}
-
-/** The `vectors` tensor, and the `scales` that int8 needs. */
-export function vectorTensors({ matrix, metadata, vocabulary }: Contents, precision: Precision) {
-  const { dim } = matrix;
-  if (precision === "float32") return { vectors: matrixTensor(metadata.space === "poincare" ? "F64" : "F32", matrix) };
-  if (metadata.space === "poincare")
-    throw new InputError(`${precision} is too coarse for hyperbolic points. Leave out \`precision\`.`, {
-      code: "FORMAT_CANNOT_HOLD",
-    });
-  const scales = new Float32Array(matrix.rowCount);
-  for (const { first, values } of chunkTiles(matrix))
-    scales.set(peaks(values, dim, precision === "int8" ? 1 / 127 : 1), first);
-  if (precision === "int8")
-    return {
-      scales: arrayTensor("F32", scales),
-      vectors: matrixTensor("I8", matrix, (values) => toSteps(values, dim)),
-    };
-  const tooLarge = scales.findIndex((peak) => peak > LARGEST_HALF);
-  if (tooLarge >= 0) {
-    throw new InputError(
-      `The vector of ${quoted(vocabulary.words[tooLarge])} has a number above float16's limit of ${grouped(LARGEST_HALF)}. Give \`precision: "int8"\`.`,
-      { code: "FORMAT_CANNOT_HOLD" },
-    );
-  }
-  return { vectors: matrixTensor("F16", matrix, (values) => toHalves(values as Float32Array)) };
-}
-
-/** The rows as they read back. */
-export function roundedRows(matrix: RowSource, precision: "float16" | "int8"): RowSource {
-  const { dim, rowCount } = matrix;
-  function* tiles(rows: number) {
-    for (const { first, values } of matrix.tiles(rows)) {
-      const rounded = new Float32Array(precision === "int8" ? toSteps(values, dim) : values);
-      if (precision === "int8") applyScales(rounded, peaks(values, dim, 1 / 127), dim);
-      else fromHalves(toHalves(rounded), rounded);
-      yield { first, values: rounded };
+  *tiles(rows: number): Generator<Tile> {
+    const buffer = new Float32Array(Math.min(rows, this.rowCount) * this.dim);
+    for (const { first, values } of this.codes.tiles(rows)) {
+      buffer.set(this.#decode(first, values));
+      yield { first, values: buffer.subarray(0, values.length) };
     }
   }
-  return { dim, rowCount, tiles };
+
+  slice(start: number, end: number): QuantizedRows {
+    return new QuantizedRows(
+      new RowBlocks(this.dim, this.codes.blocksBetween(start, end)),
+      this.scales?.subarray(start, end),
+    );
+  }
+
+  /** Valid until the next call. */
+  #decode(first: number, codes: Codes): Float32Array {
+    const rows = codes.length / this.dim;
+    const at = decoder.reserve({ codes: codes.byteLength, scales: 4 * rows, out: 4 * codes.length });
+    decoder.put(codes, at.codes);
+    if (this.scales) {
+      decoder.put(this.scales.subarray(first, first + rows), at.scales);
+      decoder.kernel.decodeInt8(at.codes, at.scales, rows, this.dim, at.out);
+    } else decoder.kernel.decodeFloat16(at.codes, codes.length, at.out);
+    return decoder.floats(at.out, codes.length);
+  }
 }

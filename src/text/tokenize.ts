@@ -16,7 +16,7 @@ async function* joinedChunks(
   const settings = { ...options, ...resolveOptions(tokenizeOptions, options) };
   const pool = new Pool(settings.threads, options.signal);
   try {
-    yield* mapInOrder(pool, task, (await openCorpus(corpus, settings, pool.size, settings.tags)).jobs);
+    yield* mapInOrder(pool, task, (await openCorpus(corpus, settings, pool.size, { showsTags: settings.tags })).jobs);
   } finally {
     await pool.close();
   }

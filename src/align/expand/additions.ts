@@ -1,7 +1,8 @@
-import { Embedding } from "../../embedding/embedding.js";
+import type { Embedding } from "../../embedding/embedding.js";
 import { WordIndex } from "../../embedding/word-index.js";
 import type { Vector } from "../../math/vector.js";
 import { DenseRows } from "../../storage/dense-rows.js";
+import type { Tokenizer } from "../../text/tokenizer/tokenizer.js";
 
 /** Gathers mapped words onto a base, whose own rows are shared and not copied. */
 export class Additions {
@@ -59,26 +60,24 @@ export class Additions {
     return added;
   }
 
-  finish(): Embedding {
-    const { vocabulary, matrix, metadata, size, dim } = this.#base;
+  finish(tokenizer: Tokenizer | undefined): Embedding {
+    const { vocabulary, size, dim } = this.#base;
+    const matrix = DenseRows.from(this.#base.matrix);
     const blocks: Vector[] = [];
     let start = 0;
     for (const [row, vector] of [...this.#replacements].sort(([a], [b]) => a - b)) {
       blocks.push(...matrix.slice(start, row).blocks, vector);
       start = row + 1;
     }
-    return new Embedding(
-      vocabulary.concat(this.#words),
-      new DenseRows(dim, [...blocks, ...matrix.slice(start, size).blocks, ...this.#blocks]),
-      {
-        ...metadata,
-        provenance: {
-          names: this.#names,
-          donors: Uint32Array.from(this.#donors),
-          confidences: Float32Array.from(this.#confidences),
-        },
-        outputs: metadata.outputs?.concat(DenseRows.zeros(this.#words.length, dim)),
+    return this.#base.derive({
+      vocabulary: vocabulary.concat(this.#words),
+      matrix: new DenseRows(dim, [...blocks, ...matrix.slice(start, size).blocks, ...this.#blocks]),
+      provenance: {
+        names: this.#names,
+        donors: Uint32Array.from(this.#donors),
+        confidences: Float32Array.from(this.#confidences),
       },
-    );
+      tokenizer,
+    });
   }
 }

@@ -1,10 +1,12 @@
 import type { Embedding } from "../../embedding/embedding.js";
 import { pointRows, tangentRows } from "../../embedding/geometry.js";
 import { InputError, OptionError } from "../../errors.js";
+import { outlineOf } from "../../io/capacity.js";
 import { resolveOptions } from "../../options.js";
 import { Pool } from "../../runtime/pool.js";
 import { rankTask } from "../../search/batch.js";
-import { type DenseRows, DenseRowsBuilder } from "../../storage/dense-rows.js";
+import { DenseRows, DenseRowsBuilder } from "../../storage/dense-rows.js";
+import { combineTokenizers } from "../../text/tokenizer/combine.js";
 import { gramTask } from "../maps/gram-task.js";
 import {
   chooseMap,
@@ -119,7 +121,7 @@ function offerSpellings(job: Job, name: string, map: LearntMap, donor: Embedding
     job,
     `${name} (subwords)`,
     map,
-    donor.matrix.concat(builder.finish()),
+    DenseRows.from(donor.matrix).concat(builder.finish()),
     rows,
     (row) => words[row - donor.size],
   );
@@ -139,9 +141,13 @@ export async function expand(
   const settings = { ...flags, ...resolveOptions(expandOptions, flags) };
   const donors = [given].flat();
   if (donors.length === 0) throw new OptionError("Give at least one donor.", { code: "MISSING_OPTION" });
-  const { stale, counts, has: isWanted } = await wantedWords(base, donors, options, settings);
+  const { stale, counts, tokenizer, has: isWanted } = await wantedWords(base, donors, options, settings);
   const unknown = [...(counts?.keys() ?? [])].filter((word) => isWanted(word) && !isKnownToAny(donors, word));
   const speller = unknown.length > 0 && donors.find(({ metadata }) => metadata.subwords);
+  options.onOutline?.(outlineOf(base));
+  options.onOutline?.({
+    words: [...donors.flatMap(({ words }) => words.filter(isWanted)), ...(speller ? unknown : [])],
+  });
   const additions = new Additions(base);
   const reports: DonorReport[] = [];
 
@@ -162,7 +168,9 @@ export async function expand(
     }
   });
 
-  const embedding = additions.finish();
+  const embedding = additions.finish(
+    combineTokenizers([base.metadata.tokenizer, tokenizer, ...donors.map(({ metadata }) => metadata.tokenizer)]),
+  );
   const share = (each: Embedding) => shareKnown(each, counts ?? new Map(), settings.ignoreCase);
   const coverage = counts && { before: share(base), after: share(embedding) };
   const { size } = embedding;

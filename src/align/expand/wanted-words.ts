@@ -3,6 +3,8 @@ import type { Embedding } from "../../embedding/embedding.js";
 import { InputError } from "../../errors.js";
 import { readWords } from "../../io/tables/word-list.js";
 import type { Settings } from "../../options.js";
+import { textOptions } from "../../text/tokenizer/options.js";
+import type { Tokenizer } from "../../text/tokenizer/tokenizer.js";
 import { quoted } from "../../wording.js";
 import { finderOf } from "../maps/pairs.js";
 import type { ExpandOptions, expandOptions } from "../options.js";
@@ -18,6 +20,8 @@ export interface WantedWords {
   readonly stale: ReadonlySet<string>;
   /** The corpus's words, if there is a corpus. */
   readonly counts?: ReadonlyMap<string, number>;
+  /** How the corpus was split, if the options said. */
+  readonly tokenizer?: Tokenizer;
   has(word: string): boolean;
 }
 
@@ -28,10 +32,13 @@ export function isKnownToAny(embeddings: readonly Embedding[], word: string): bo
 async function countsOf(embeddings: readonly Embedding[], options: ExpandOptions) {
   if (options.corpus === undefined) return undefined;
   const { corpusOptionsFor, countWords } = await import("../../text/corpus/word-counts.js");
-  const table = await countWords(options.corpus, corpusOptionsFor(embeddings, options));
+  const { table, tokenizer } = await countWords(options.corpus, corpusOptionsFor(embeddings, options));
   const counts = new Map<string, number>();
   table.forEach((_, count, spell) => void counts.set(spell(), count));
-  return counts;
+  const isSpecified = [...Object.keys(textOptions), "phrases"].some(
+    (name) => options[name as keyof ExpandOptions] !== undefined,
+  );
+  return { counts, tokenizer: isSpecified ? tokenizer : undefined };
 }
 
 export async function wantedWords(
@@ -40,7 +47,7 @@ export async function wantedWords(
   options: ExpandOptions,
   settings: Settings<typeof expandOptions>,
 ): Promise<WantedWords> {
-  const stale = new Set(await readWords(settings.refresh ?? [], settings));
+  const stale = new Set(await readWords(settings.refresh ?? [], settings, (word) => isKnownToAny([base], word)));
   for (const word of stale) {
     base.vocabulary.require(word);
     if (!isKnownToAny(donors, word))
@@ -49,11 +56,12 @@ export async function wantedWords(
         word,
       });
   }
-  const counts = await countsOf([...donors, base], options);
+  const { counts, tokenizer } = (await countsOf([...donors, base], options)) ?? {};
   const findInBase = finderOf(base, settings.ignoreCase);
   return {
     stale,
     counts,
+    tokenizer,
     has: (word) => stale.has(word) || (findInBase(word) === undefined && counts?.has(word) !== false),
   };
 }

@@ -5,7 +5,8 @@ import { estimate, type Regression } from "../../math/regression.js";
 import { addScaled, dot, setLength } from "../../math/vector.js";
 import { defineTask, forEachRange, type Pool } from "../../runtime/pool.js";
 import { rankByCosine } from "../../search/nearest.js";
-import { allocate, DenseRows, type SentMatrix } from "../../storage/dense-rows.js";
+import { allocate } from "../../storage/blocks.js";
+import { DenseRows, type SentMatrix } from "../../storage/dense-rows.js";
 
 export const FEATURES = 5;
 const LOCAL_NEIGHBORS = 20;
@@ -111,7 +112,7 @@ export async function project(
 ): Promise<Projected> {
   const rows = Uint32Array.from(given);
   const vectors = DenseRows.zeros(rows.length, projection.mean.length);
-  const features = allocate(rows.length * FEATURES);
+  const features = allocate(rows.length * FEATURES, Float32Array);
   const anchorValues = projection.local?.anchors.blocks.reduce((sum, block) => sum + block.length, 0) ?? 0;
   const rowWork = projection.weights.length + 100 * vectors.dim + anchorValues / 2;
   const runner = pool.for(rows.length * rowWork);

@@ -2,11 +2,12 @@
 // and their sum overshoots where they agree. So each word moves by Σδ · Σ|δ|² / |Σδ|², at most Σδ: the sum of
 // orthogonal steps, and the mean of equal ones (after Adasum: Maleki et al. 2021).
 
-import { Embedding } from "../../embedding/embedding.js";
+import type { Embedding } from "../../embedding/embedding.js";
 import { InputError } from "../../errors.js";
 import { addScaled, dot } from "../../math/vector.js";
 import { pause } from "../../runtime/pool.js";
 import { DenseRows } from "../../storage/dense-rows.js";
+import type { Rows } from "../../storage/rows.js";
 import { quoted } from "../../wording.js";
 
 class Steps {
@@ -21,7 +22,7 @@ class Steps {
   }
 
   /** `rows` has the start's row for each row of `reached`. */
-  add(reached: DenseRows, rows: readonly number[]): void {
+  add(reached: Rows, rows: readonly number[]): void {
     for (const [own, row] of rows.entries()) {
       const [from, to, sum] = [this.#start.row(row), reached.row(own), this.#sums.row(row)];
       let square = 0;
@@ -52,7 +53,7 @@ export async function combineSteps(
 ) {
   if (start.space !== "euclidean")
     throw new InputError("`from` needs Euclidean vectors.", { code: "WRONG_SPACE", found: start.space });
-  const inputs = new Steps(start.matrix);
+  const inputs = new Steps(DenseRows.from(start.matrix));
   let outputs = start.metadata.outputs && new Steps(start.metadata.outputs);
   const reports = [];
   for await (const { name, embedding } of shards) {
@@ -71,14 +72,9 @@ export async function combineSteps(
     else outputs = undefined;
     reports.push({ name, words: embedding.size, shared: embedding.size });
   }
-  const { space, textSettings, phrases } = start.metadata;
+  // The shards' n-grams are not merged, and the start's no longer fit the words.
   return {
-    embedding: new Embedding(start.vocabulary, inputs.finish(), {
-      space,
-      textSettings,
-      phrases,
-      outputs: outputs?.finish(),
-    }),
+    embedding: start.derive({ matrix: inputs.finish(), outputs: outputs?.finish(), subwords: undefined }),
     reports,
   };
 }

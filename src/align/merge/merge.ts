@@ -58,6 +58,7 @@ export async function merge(
         { code: "WRONG_SPACE", path: name },
       );
     }
+    options.onOutline?.({ space, words: embedding.words });
     if (embedding.metadata.subwords) onNotice(`The subwords of ${name} are not merged, only its words.`);
     return embedding;
   };

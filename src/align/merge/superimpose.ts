@@ -1,8 +1,8 @@
 // Generalised Procrustes analysis (Gower 1975): each input in turn is rotated and scaled onto the mean of the others.
 import { Matrix } from "ml-matrix";
+import { renumbered } from "../../embedding/derive.js";
 import { Embedding } from "../../embedding/embedding.js";
 import { pointRows, tangentRows } from "../../embedding/geometry.js";
-import type { Metadata } from "../../embedding/metadata.js";
 import { Vocabulary } from "../../embedding/vocabulary.js";
 import { InputError } from "../../errors.js";
 import { multiply, tileRows } from "../../math/products.js";
@@ -14,6 +14,7 @@ import { procrustes } from "../maps/linear-maps.js";
 import { PairedSpaces } from "../maps/moments.js";
 import { FEWEST_PAIRS } from "../maps/pairs.js";
 import { Consensus } from "./consensus.js";
+import { MergedMetadata } from "./merged-metadata.js";
 
 /** The rotation is fitted on the words with the most weight, which are the best trained. */
 const FITTING_WORDS = 20_000;
@@ -84,17 +85,19 @@ async function contribute(
   }
 }
 
-function mergedEmbedding({ words, weights, tables }: Consensus, metadata: Metadata, hasCounts: boolean): Embedding {
+function mergedEmbedding(
+  { words, weights, tables }: Consensus,
+  gathered: MergedMetadata,
+  hasCounts: boolean,
+): Embedding {
   const order = [...words.keys()].sort((a, b) => (hasCounts ? weights[b] - weights[a] : 0));
   const counts = hasCounts ? Float64Array.from(order, (row) => weights[row]) : undefined;
   const vocabulary = new Vocabulary(
     order.map((row) => words[row]),
     counts,
   );
-  return new Embedding(vocabulary, pointRows(tables[0].gather(order), metadata.space), {
-    ...metadata,
-    outputs: tables[1]?.gather(order),
-  });
+  const metadata = renumbered(gathered.finish(tables[1]), order);
+  return new Embedding({ vocabulary, matrix: pointRows(tables[0].gather(order), metadata.space), metadata });
 }
 
 type Report = { name: string; words: number; shared: number; agreement: number };
@@ -110,7 +113,7 @@ export async function superimpose(
   const fits: Fit[] = [];
   const reports: Report[] = [];
   let consensus: Consensus | undefined;
-  let kept: Metadata | undefined;
+  const gathered = new MergedMetadata();
   for (let iteration = 0; iteration < iterations; iteration++) {
     let index = 0;
     for await (const { name, embedding } of readAll()) {
@@ -122,7 +125,7 @@ export async function superimpose(
       if (consensus && (own.counts !== uses.counts || own.outputs !== uses.outputs))
         return superimpose(readAll, iterations, pool, signal, own);
       Object.assign(uses, own);
-      kept ??= { space: metadata.space, textSettings: metadata.textSettings, phrases: metadata.phrases };
+
       consensus ??= new Consensus(dim, uses.outputs ? 2 : 1);
       const member = {
         name,
@@ -130,7 +133,8 @@ export async function superimpose(
         rows: consensus.rowsOf(embedding.words),
         weights: new Float64Array(size).map((_, row) => (uses.counts && vocabulary.counts?.[row]) || 1),
       };
-      if (iteration > 0) await contribute(consensus, member, fits[index], -1, signal);
+      if (iteration === 0) gathered.add(embedding, member.rows);
+      else await contribute(consensus, member, fits[index], -1, signal);
       const fit =
         fits.length === 0
           ? { rotation: Matrix.eye(dim), scale: 1, shared: size, agreement: 1 }
@@ -140,5 +144,5 @@ export async function superimpose(
       reports[index++] = { name, words: size, shared: fit.shared, agreement: fit.agreement };
     }
   }
-  return { embedding: mergedEmbedding(consensus as Consensus, kept as Metadata, uses.counts), reports };
+  return { embedding: mergedEmbedding(consensus as Consensus, gathered, uses.counts), reports };
 }

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { Alignment } from "../../align/align.js";
 import { alignOptions } from "../../align/options.js";
@@ -8,7 +7,6 @@ import { type LoadOptions, loadOptions, type SaveOptions, saveOptions } from "..
 import type { Given } from "../../options.js";
 import { counted } from "../../wording.js";
 import { defineCommand, libraryOptions, OUTPUT_FLAG } from "../command.js";
-import { cleanlyInterruptible } from "../exit.js";
 import type { CommonFlags } from "../print.js";
 import { neighborBlock, printJson, printResult } from "../print.js";
 import { qualityTable } from "../quality.js";
@@ -35,25 +33,24 @@ async function run(sourcePath: string, targetPath: string | undefined, flags: Fl
     throw new OptionError("Give a target to learn a map from, or --map to apply a saved one.", {
       code: "CONFLICTING_OPTIONS",
     });
-  if (saveMap && (mapPath || resolve(saveMap) === resolve(output)))
-    throw new OptionError("--save-map needs a target, and a name that differs from the output's.", {
-      code: "CONFLICTING_OPTIONS",
-    });
-  const { checkTarget, prepareOutput } = await import("../output.js");
+  if (saveMap && mapPath)
+    throw new OptionError("--save-map needs a target to learn the map from.", { code: "CONFLICTING_OPTIONS" });
+  const { claimFile, finishWriting, prepareVectors } = await import("../output.js");
   const { loadAll } = await import("../input.js");
-  const inputs = [sourcePath, targetPath, mapPath, flags.dictionary];
-  const write = await prepareOutput(output, flags, inputs);
-  if (saveMap) await checkTarget(saveMap, inputs);
+  const { check, write } = await prepareVectors(output, flags);
+  if (saveMap) await claimFile(saveMap, flags);
   const saved = mapPath && (await (await import("../../align/space-map.js")).SpaceMap.load(mapPath));
   const [source, target] = await loadAll([sourcePath, targetPath ?? []].flat(), flags, Boolean(flags.dictionary));
+  const { space } = saved || target;
+  check({ space, words: source.words, subwords: space === "euclidean" ? source.metadata.subwords?.rule : undefined });
   if (saved) {
-    await write(await saved.apply(source, { threads: flags.threads }));
+    await write(await saved.apply(source, { threads: flags.threads, onNotice: options.onNotice }));
     if (flags.json) printJson({ output, words: source.size });
     return;
   }
   const { embedding, map, report } = await (await import("../../align/align.js")).align(source, target, options);
   await write(embedding);
-  if (saveMap) await cleanlyInterruptible((signal) => map.save(saveMap, { signal }));
+  if (saveMap) await finishWriting(saveMap, flags, (signal) => map.save(saveMap, { signal }));
   printResult(report, flags, () => describe(report));
 }
 

@@ -1,22 +1,22 @@
 import type { Command } from "commander";
 import { type LoadOptions, loadOptions, type SaveOptions, saveOptions } from "../../io/options.js";
 import { defineCommand, libraryOptions } from "../command.js";
-import { cleanlyInterruptible } from "../exit.js";
 import type { CommonFlags } from "../print.js";
-import { noticePrinter, percent, print, printJson } from "../print.js";
+import { noticePrinter, percent, printResult } from "../print.js";
 
 const options = { ...loadOptions, ...saveOptions };
 
 async function run(input: string, output: string, flags: LoadOptions & SaveOptions & CommonFlags): Promise<void> {
-  const { prepareOutput, wroteLine } = await import("../output.js");
+  const { firstInterrupt, prepareVectors, wroteLine } = await import("../output.js");
   const { convert } = await import("../../io/convert.js");
   const given = libraryOptions(options, flags);
-  const { paths } = await prepareOutput(output, flags, [input, flags.words, flags.wordsIn]);
-  const result = await cleanlyInterruptible((signal) => convert(input, output, { ...given, signal }));
+  const { paths } = await prepareVectors(output, flags);
+  const result = await convert(input, output, { ...given, signal: firstInterrupt() });
   noticePrinter(flags)(wroteLine(paths, result.words, result.dim));
-  if (flags.json) printJson({ output, ...result });
-  else if (result.recall !== undefined)
-    print(`Recall in ${flags.precision}: words keep ${percent(result.recall, 2)} of their 10 nearest neighbours.`);
+  if (!flags.json && result.recall === undefined) return;
+  const describe = () =>
+    `Recall in ${flags.precision}: words keep ${percent(result.recall ?? 1, 2)} of their 10 nearest neighbours.`;
+  printResult({ output, ...result }, { ...flags, output }, describe);
 }
 
 export function addConvert(program: Command): void {

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import type { Command } from "commander";
 import type { Amount, Coverage } from "../../evaluate/coverage.js";
 import { type CoverageOptions, coverageOptions } from "../../evaluate/options.js";
+import type { LoadOptions } from "../../io/options.js";
 import { counted, grouped, printable } from "../../wording.js";
 import { collect, defineCommand, libraryOptions } from "../command.js";
 import type { CommonFlags } from "../print.js";
@@ -42,12 +43,12 @@ function describe(found: Coverage, paths: readonly string[]): string {
 
 async function run(
   paths: string[],
-  flags: CoverageOptions & CommonFlags & { vectors: string[]; plot?: string },
+  flags: CoverageOptions & LoadOptions & CommonFlags & { vectors: string[]; plot?: string },
 ): Promise<void> {
   const options = libraryOptions(coverageOptions, flags);
   const { loadAll } = await import("../input.js");
   const { coverage } = await import("../../evaluate/coverage.js");
-  const draw = flags.plot && (await (await import("../output.js")).preparePicture(flags.plot, paths, flags));
+  const draw = flags.plot && (await (await import("../output.js")).preparePicture(flags.plot, flags));
   const embeddings = await loadAll(flags.vectors, flags, true);
   const found = await coverage({ paths }, embeddings, options);
   if (draw)

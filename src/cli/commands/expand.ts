@@ -32,21 +32,17 @@ function describe({ donors, refreshed, coverage }: Expansion["report"]): string 
 
 async function run(basePath: string, donorPaths: string[], flags: Flags): Promise<void> {
   const options = libraryOptions(expandOptions, flags);
-  const { prepareOutput } = await import("../output.js");
+  const { prepareVectors } = await import("../output.js");
   const { loadAll } = await import("../input.js");
   const { expand } = await import("../../align/expand/expand.js");
-  const write = await prepareOutput(flags.output, flags, [
-    basePath,
-    ...donorPaths,
-    ...(flags.corpus ?? []),
-    flags.refresh,
-  ]);
+  const { check, write } = await prepareVectors(flags.output, flags);
   const [base, ...donors] = await loadAll([basePath, ...donorPaths], flags, Boolean(flags.corpus ?? flags.refresh));
   // The file that is written may be passed on, so it tells nothing of the user's folders.
   const names = donorPaths.map((path) => basename(path));
   const { embedding, report } = await expand(base, donors, {
     ...options,
     names,
+    onOutline: (outline) => check({ ...outline, subwords: base.metadata.subwords?.rule }),
     corpus: flags.corpus && { paths: flags.corpus },
   });
   await write(embedding);
@@ -55,7 +51,7 @@ async function run(basePath: string, donorPaths: string[], flags: Flags): Promis
 
 export function addExpand(program: Command): void {
   const summary = "add the words that only a donor knows, and measure the map";
-  defineCommand(program, "expand <base> <donor...>", summary, { ...expandOptions, ...loadOptions, ...saveOptions })
+  defineCommand(program, "expand <base> <donor...>", summary, { ...loadOptions, ...expandOptions, ...saveOptions })
     .option("--corpus <path>", "add only the words of this corpus; may be given again", collect)
     .requiredOption(...OUTPUT_FLAG)
     .action(run);

@@ -22,7 +22,7 @@ async function runPlot(
   flags: PlotOptions & LoadOptions & CommonFlags & { output: string },
 ): Promise<void> {
   const options = libraryOptions(plotOptions, flags);
-  const write = await (await import("../output.js")).preparePicture(flags.output, [path], flags);
+  const write = await (await import("../output.js")).preparePicture(flags.output, flags);
   const embedding = await (await import("../input.js")).loadVectors(path, flags);
   await write(await (await import("../../explorer/plot.js")).plot(embedding, options));
   if (flags.json) printJson({ output: flags.output });

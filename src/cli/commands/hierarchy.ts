@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { OptionError } from "../../errors.js";
 import { type SaveOptions, saveOptions } from "../../io/options.js";
 import { pickOptions, resolveOptions } from "../../options.js";
 import { type HierarchyOptions, type HierarchyProgress, hierarchyOptions } from "../../train/hierarchy/options.js";
@@ -12,16 +11,10 @@ type Flags = HierarchyOptions & SaveOptions & CommonFlags & { output: string; in
 async function run(path: string, flags: Flags): Promise<void> {
   const options = resolveOptions(hierarchyOptions, pickOptions(hierarchyOptions, flags));
   const { loadVectors } = await import("../input.js");
-  const { prepareOutput } = await import("../output.js");
+  const { prepareVectors } = await import("../output.js");
   const { Progress, timeLeft } = await import("../progress.js");
   const { hierarchy } = await import("../../train/hierarchy/hierarchy.js");
-  const write = await prepareOutput(flags.output, flags, [path]);
-  if (write.format === "word2vec-binary" && options.space !== "euclidean" && options.recipe === "default") {
-    throw new OptionError(
-      `${flags.output} would hold float32, which is too coarse for points far out in the ball. End its name in .safetensors or .vec.`,
-      { code: "FORMAT_CANNOT_HOLD" },
-    );
-  }
+  const { check, write } = await prepareVectors(flags.output, flags);
   const into = flags.into ? await loadVectors(flags.into, { ...flags, encoding: undefined }) : undefined;
   const progress = new Progress(flags.quiet);
   const start = performance.now();
@@ -29,7 +22,7 @@ async function run(path: string, flags: Flags): Promise<void> {
     const seconds = (performance.now() - start) / 1000;
     progress.update(done / total, `epoch ${done} of ${total}, ${timeLeft(seconds, done, total)}`);
   };
-  const hooks = { onProgress, onNotice: (message: string) => progress.line(message) };
+  const hooks = { onProgress, onOutline: check, onNotice: (message: string) => progress.line(message) };
   const { embedding, report } = await hierarchy(path, { ...options, ...hooks, into }).finally(() => progress.stop());
   await write(embedding);
   const { reconstruction, linkPrediction } = report;

@@ -13,10 +13,11 @@ async function run(
   flags: MergeOptions & SaveOptions & CommonFlags & { output: string },
 ): Promise<void> {
   const given = libraryOptions(options, flags);
-  const write = await (await import("../output.js")).prepareOutput(flags.output, flags, [...paths, flags.from]);
+  const { check, write } = await (await import("../output.js")).prepareVectors(flags.output, flags);
   const { embedding, report } = await (await import("../../align/merge/merge.js")).merge(paths, {
     ...given,
     from: flags.from,
+    onOutline: check,
   });
   await write(embedding);
   const rows = report.inputs.map(({ name, words, shared, agreement }) => [

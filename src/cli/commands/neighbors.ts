@@ -25,7 +25,8 @@ async function* typedWords({ encoding = "utf-8" }: Flags): AsyncGenerator<string
   if (process.stdin.isTTY) console.error("Type one word a line. Ctrl-D ends.");
   const decoder = new TextDecoder(encoding);
   let rest = "";
-  for await (const bytes of process.stdin) {
+  const { takeStandardInput } = await import("../../io/bytes/source.js");
+  for await (const bytes of takeStandardInput()) {
     const lines = (rest + decoder.decode(bytes, { stream: true })).split(/[\r\n]/);
     rest = lines.pop() as string;
     yield lines;

@@ -7,7 +7,7 @@ import { noticePrinter, printJson } from "../print.js";
 
 async function run(paths: string[], flags: PhraseOptions & CommonFlags & { output: string }): Promise<void> {
   const options = libraryOptions(phraseOptions, flags);
-  const write = await (await import("../output.js")).prepareFile(flags.output, [...paths, flags.connectors]);
+  const write = await (await import("../output.js")).prepareText(flags.output, flags);
   const found = await (await import("../../text/phrases/collocations.js")).phrases({ paths }, options);
   await write((await import("../../text/phrases/phrase-list.js")).writePhrases(found));
   noticePrinter(flags)(`Wrote ${flags.output}: ${counted(found.length, "phrase")}.`);

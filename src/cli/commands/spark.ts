@@ -2,15 +2,15 @@ import type { Command } from "commander";
 import { type SparkOptions, sparkOptions } from "../../cluster/options.js";
 import { type SaveOptions, saveOptions } from "../../io/options.js";
 import { defineCommand, libraryOptions, OUTPUT_FLAG } from "../command.js";
-import { cleanlyInterruptible } from "../exit.js";
 import type { CommonFlags } from "../print.js";
 import { printJson } from "../print.js";
 
 async function run(input: string, flags: SparkOptions & SaveOptions & CommonFlags & { output: string }): Promise<void> {
   const options = libraryOptions(sparkOptions, flags);
-  const write = await (await import("../output.js")).prepareOutput(flags.output, flags, [input]);
+  const { firstInterrupt, prepareVectors } = await import("../output.js");
+  const { write } = await prepareVectors(flags.output, flags);
   const { trainOnSpark } = await import("../../cluster/spark.js");
-  const embedding = await cleanlyInterruptible((signal) => trainOnSpark(input, { ...options, signal }));
+  const embedding = await trainOnSpark(input, { ...options, signal: firstInterrupt() });
   await write(embedding);
   if (flags.json) printJson({ output: flags.output, words: embedding.size, dim: embedding.dim });
 }

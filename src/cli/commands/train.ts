@@ -1,50 +1,25 @@
 import { rm } from "node:fs/promises";
-import { totalmem } from "node:os";
-import { resolve } from "node:path";
 import type { Command } from "commander";
-import { hasCode, OptionError } from "../../errors.js";
+import { hasCode } from "../../errors.js";
+import { descriptorOf } from "../../io/bytes/descriptor.js";
 import { type SaveOptions, saveOptions } from "../../io/options.js";
-import { pickOptions, resolveOptions } from "../../options.js";
+import { pickOptions } from "../../options.js";
 import { type EpochReport, type TrainOptions, type TrainProgress, trainOptions } from "../../train/words/options.js";
-import { byteSize, grouped } from "../../wording.js";
+import { grouped } from "../../wording.js";
 import { defineCommand, OUTPUT_FLAG } from "../command.js";
-import { cleanlyInterruptible } from "../exit.js";
 import type { CommonFlags } from "../print.js";
 import { printJson } from "../print.js";
 
 type Flags = TrainOptions & SaveOptions & CommonFlags & { output: string; plot?: string; allowEmpty?: boolean };
 
-/** A fastText model has a row for every bucket, used or not, and is loaded whole. */
-function checkModelSize(options: TrainOptions): void {
-  const { buckets, dim } = resolveOptions(trainOptions, options);
-  if (4 * buckets * dim < totalmem()) return;
-  throw new OptionError(
-    `A fastText model of ${grouped(buckets)} buckets in ${dim} dimensions takes ${byteSize(4 * buckets * dim)}, more than this machine's memory. ` +
-      "Lower --buckets or --dim, or save as .safetensors.",
-    { code: "OVER_LIMIT" },
-  );
-}
-
 async function run(paths: string[], flags: Flags): Promise<void> {
-  const { checkTarget, prepareOutput, preparePicture, prepareStream } = await import("../output.js");
+  const { claimFile, firstInterrupt, preparePicture, prepareVectors } = await import("../output.js");
   const { Progress, timeLeft } = await import("../progress.js");
-  const { formatToWrite } = await import("../../io/save.js");
-  const { trainKeepingCheckpoint } = await import("../../train/words/train.js");
-  const { output, from, checkpoint = output === "-" ? undefined : `${output}.checkpoint` } = flags;
-  const options = { ...pickOptions(trainOptions, flags), checkpoint };
-  const sources = [...paths, from, flags.phrases, flags.vocabulary];
-  const write = output === "-" ? prepareStream(flags) : await prepareOutput(output, flags, sources);
-  const draw = flags.plot && (await preparePicture(flags.plot, sources, flags));
-  if (checkpoint) await checkTarget(checkpoint, sources);
-  if (checkpoint && resolve(checkpoint) === resolve(output))
-    throw new OptionError("--checkpoint needs a name that differs from the output's.", { code: "CONFLICTING_OPTIONS" });
-  const isModel = formatToWrite(write.format, flags, Boolean(flags.subwords)) === "fasttext";
-  if (isModel && flags.subwords) checkModelSize(options);
-  if (isModel && flags.loss !== "hierarchical") options.keepOutputs = true;
-  if (flags.keepOutputs && !isModel && write.format !== "safetensors")
-    throw new OptionError("--keep-outputs needs a .safetensors file, or a fastText model.", {
-      code: "FORMAT_CANNOT_HOLD",
-    });
+  const { planTraining, runTraining } = await import("../../train/words/train.js");
+  const { output, from, checkpoint = descriptorOf(output) === undefined ? `${output}.checkpoint` : undefined } = flags;
+  const { check, write } = await prepareVectors(output, flags);
+  const draw = flags.plot && (await preparePicture(flags.plot, flags));
+  if (checkpoint) await claimFile(checkpoint, flags, { isReadBack: true });
 
   const progress = new Progress(flags.quiet);
   const epochs: EpochReport[] = [];
@@ -58,10 +33,23 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     epochs.push(report);
     progress.line(`Epoch ${report.epoch}: loss ${report.loss.toFixed(4)}, ${pace}`);
   };
-  const hooks = { onProgress, onEpoch, onNotice: (message: string) => progress.line(message) };
-  const embedding = await cleanlyInterruptible((signal) =>
-    trainKeepingCheckpoint({ paths }, { ...options, ...hooks, from, signal }).finally(() => progress.stop()),
-  ).catch((error) => (flags.allowEmpty && hasCode(error, "NOTHING_TO_LEARN") ? undefined : Promise.reject(error)));
+  const hooks = { onProgress, onOutline: check, onEpoch, onNotice: (message: string) => progress.line(message) };
+  const training = await planTraining({ ...pickOptions(trainOptions, flags), ...hooks, checkpoint, from });
+  const { space, dim, rule, loss } = training.settings;
+  const format = check({ space, dim, subwords: rule, needsOutputs: flags.keepOutputs });
+  // fastText goes on training from a model's output vectors.
+  const keepOutputs = training.settings.keepOutputs || (format === "fasttext" && loss === "negative");
+  const embedding = await runTraining(
+    { paths },
+    {
+      ...training,
+      settings: { ...training.settings, keepOutputs },
+      hooks: { ...training.hooks, signal: firstInterrupt() },
+      inPlace: true,
+    },
+  )
+    .finally(() => progress.stop())
+    .catch((error) => (flags.allowEmpty && hasCode(error, "NOTHING_TO_LEARN") ? undefined : Promise.reject(error)));
   if (!embedding) return progress.line("There was nothing to train on, so nothing is written.");
   await write(embedding);
   if (checkpoint) await rm(checkpoint, { force: true });

@@ -1,6 +1,6 @@
-import { type ErrorFacts, InputError } from "../../errors.js";
+import { damaged, InputError } from "../../errors.js";
 import { bytesOf } from "../../runtime/scratch.js";
-import { byteSize, grouped } from "../../wording.js";
+import { byteSize } from "../../wording.js";
 
 /** Bounds what a file without line ends can make a reader hold. */
 const MAX_RECORD_BYTES = 2 ** 24;
@@ -28,13 +28,6 @@ async function* chunksOf(file: Seekable, start: number): AsyncGenerator<Buffer> 
     ahead = read(position);
     yield chunk;
   }
-}
-
-export function damaged(name: string, cause: string): InputError {
-  return new InputError(`${name} is damaged: ${cause}. The download may be incomplete.`, {
-    code: "DAMAGED_FILE",
-    path: name,
-  });
 }
 
 /** A cursor over bytes. Parsers work on `bytes` from `at` without waiting, and ask for more when it runs out. */
@@ -150,13 +143,4 @@ export class ByteReader {
         limit: MAX_RECORD_BYTES,
       });
   }
-}
-
-/** Where in a file something is. */
-export type FilePlace = { readonly path: string } & ({ readonly line: number } | { readonly row: number });
-
-/** An error that names a line or a row of a file. */
-export function malformed(place: FilePlace, cause: string, facts: ErrorFacts = {}): InputError {
-  const where = "line" in place ? `line ${grouped(place.line)}` : `row ${grouped(place.row)}`;
-  return new InputError(`${place.path}, ${where}: ${cause}`, { code: "MALFORMED", ...place, ...facts });
 }

@@ -1,7 +1,26 @@
-import { fstatSync, writeFileSync } from "node:fs";
+import { fstatSync, lstatSync, readlinkSync, realpathSync, writeFileSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
 import { explainSystemError } from "../../errors.js";
 
 export const STANDARD_OUTPUT = 1;
+const DESCRIPTOR_FOLDER = /^\/(dev|proc\/\d+(\/task\/\d+)?)\/fd$/;
+const MOST_LINKS = 40;
+
+/** The open descriptor that an output names, as "-" and /dev/stdout do. Its file is the shell's, and is never replaced. */
+export function descriptorOf(path: string): number | undefined {
+  if (path === "-") return STANDARD_OUTPUT;
+  try {
+    for (let place = resolve(path), links = 0; links < MOST_LINKS; links++) {
+      const folder = realpathSync(dirname(place));
+      if (DESCRIPTOR_FOLDER.test(folder)) return Number(basename(place));
+      if (!lstatSync(place).isSymbolicLink()) break;
+      place = resolve(folder, readlinkSync(place));
+    }
+  } catch {
+    // A path that leads nowhere yet is an ordinary new file.
+  }
+  return undefined;
+}
 
 /**
  * Writes to a file descriptor that is already open. A file is written at once, because Node's own stream ignores a

@@ -1,7 +1,8 @@
 import { type FileHandle, open, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { explainSystemError } from "../../errors.js";
-import { ByteReader, damaged, type Seekable } from "./byte-reader.js";
+import { damaged, explainSystemError } from "../../errors.js";
+import { ByteReader, type Seekable } from "./byte-reader.js";
+import { checkInput } from "./claims.js";
 import { openNameless } from "./nameless-file.js";
 import { readBytes, STANDARD_INPUT, sourceName } from "./source.js";
 
@@ -39,7 +40,9 @@ export class Opener {
     return item;
   }
 
-  async open(path: string): Promise<ByteReader> {
+  /** `use` is passed on to `checkInput`. */
+  async open(path: string, use?: { isReadBack?: boolean }): Promise<ByteReader> {
+    checkInput(path, use);
     const stats = path === STANDARD_INPUT ? undefined : await stat(path).catch(() => undefined);
     if (!stats?.isFile()) return this.own(new ByteReader(readBytes(path, this.#signal), sourceName(path)));
     const handle = await open(path).catch((error) => Promise.reject(explainSystemError(error, "read", path)));

@@ -1,11 +1,18 @@
+import type { Stats } from "node:fs";
 import { access, constants, type FileHandle, open, realpath, rename, rm, stat } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { explainSystemError, InputError } from "../../errors.js";
+import { descriptorOf, writeToDescriptor } from "./descriptor.js";
+import { partialPathIn, removeAbandonedPartials } from "./partial-files.js";
 
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
-/** Fails now if `writeWhole` would fail later for its path. Returns the real target, and its mode if it exists. */
-export async function checkWritable(path: string): Promise<{ target: string; mode?: number }> {
+/** Node refuses to write 2 GiB in one call. */
+const MOST_WRITTEN_BYTES = 2 ** 30;
+
+/** Fails now if `writeWhole` would fail later for its path. Returns the real target, and the file that it would replace. */
+export async function checkWritable(path: string): Promise<{ target: string; existing?: Stats }> {
+  if (descriptorOf(path) !== undefined) return { target: path };
   const target = await realpath(path).catch(() => path);
   const existing = await stat(target).catch(() => undefined);
   if (existing && !existing.isFile())
@@ -13,17 +20,28 @@ export async function checkWritable(path: string): Promise<{ target: string; mod
   await access(`${dirname(target)}/`, constants.W_OK).catch((error) => {
     throw explainSystemError(error, "write", path);
   });
-  return { target, mode: existing?.mode };
+  await removeAbandonedPartials(dirname(target));
+  return { target, existing };
+}
+
+/** Only root may give a file away, and some file systems have no modes, so each step may fail. */
+async function takeOverPermissions(file: FileHandle, { uid, gid, mode }: Stats): Promise<void> {
+  await file
+    .chown(uid, gid)
+    .catch(() => file.chown(-1, gid))
+    .catch(() => {});
+  await file.chmod(mode).catch(() => {});
 }
 
 async function writeChunks(
   path: string,
-  mode: number | undefined,
+  replaced: Stats | undefined,
   chunks: Chunks,
   signal?: AbortSignal,
 ): Promise<void> {
-  const file = await open(path, "wx", mode);
+  const file = await open(path, "wx", replaced?.mode);
   try {
+    if (replaced) await takeOverPermissions(file, replaced);
     // The next chunk is made while the last is being written.
     let writing = Promise.resolve();
     for await (const chunk of chunks) {
@@ -40,27 +58,45 @@ async function writeChunks(
 }
 
 async function writeAll(file: FileHandle, bytes: Uint8Array): Promise<void> {
-  for (let at = 0; at < bytes.length; ) at += (await file.write(bytes, at)).bytesWritten;
+  for (let at = 0; at < bytes.length; )
+    at += (await file.write(bytes.subarray(at, at + MOST_WRITTEN_BYTES))).bytesWritten;
 }
 
-/** Writes beside each target and renames when all are whole, so that a failure never damages an existing file. */
+async function streamChunks(descriptor: number, chunks: Chunks, signal?: AbortSignal): Promise<void> {
+  for await (const chunk of chunks) {
+    signal?.throwIfAborted();
+    await writeToDescriptor(descriptor, chunk);
+  }
+}
+
+/**
+ * Writes beside each target and renames when all are whole, so that a failure never damages an existing file. A chunk
+ * must stay as it is until the one after the next is asked for.
+ */
 export async function writeWhole(
   files: readonly [path: string, chunks: Chunks][],
   signal?: AbortSignal,
 ): Promise<void> {
   const partials: [partial: string, target: string][] = [];
+  let current = files[0][0];
   try {
     for (const [path, chunks] of files) {
-      const { target, mode } = await checkWritable(path);
-      const partial = join(dirname(target), `.umekomi-${crypto.randomUUID()}.partial`);
+      current = path;
+      const descriptor = descriptorOf(path);
+      if (descriptor !== undefined) {
+        await streamChunks(descriptor, chunks, signal);
+        continue;
+      }
+      const { target, existing } = await checkWritable(path);
+      const partial = partialPathIn(dirname(target));
       partials.push([partial, target]);
-      await writeChunks(partial, mode, chunks, signal);
+      await writeChunks(partial, existing, chunks, signal);
     }
     signal?.throwIfAborted();
     for (const [partial, target] of partials) await rename(partial, target);
   } catch (error) {
     for (const [partial] of partials) await rm(partial, { force: true });
     signal?.throwIfAborted();
-    throw explainSystemError(error, "write", files[Math.max(0, partials.length - 1)][0]);
+    throw explainSystemError(error, "write", current);
   }
 }

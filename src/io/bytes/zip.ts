@@ -3,9 +3,9 @@ import { pipeline, Readable } from "node:stream";
 import { promisify } from "node:util";
 import { crc32, createInflateRaw } from "node:zlib";
 import yauzl from "yauzl";
-import { InputError } from "../../errors.js";
+import { damaged, InputError } from "../../errors.js";
 import { quoted } from "../../wording.js";
-import { ByteReader, damaged, type Seekable } from "./byte-reader.js";
+import { ByteReader, type Seekable } from "./byte-reader.js";
 
 const NO_VECTORS = /\/$|(^|\/)(__MACOSX\/|\.|(readme|licen[cs]e|copying|notice)[^/]*$)|\.(json|md|pdf)$/i;
 const DEFLATED = 8;

@@ -2,7 +2,6 @@
 import { Scratch } from "../../runtime/scratch.js";
 
 interface DecimalKernel {
-  memory: WebAssembly.Memory;
   lineCount: WebAssembly.Global;
   wordsEnd: WebAssembly.Global;
   readLines(start: number, end: number, dim: number, hasWords: boolean, rows: number, words: number): number;
@@ -25,9 +24,9 @@ function decimal(): Scratch<DecimalKernel> {
 /** Parses text that ends in a line feed, and has `dim` numbers on each line. */
 export function* parseLines(text: Buffer, dim: number, hasWords: boolean): Generator<ParsedLines> {
   const scratch = decimal();
-  const { kernel } = scratch;
   // A number takes two bytes or more.
   const at = scratch.reserve({ text: text.length + 32, words: text.length, rows: 2 * text.length + 4 * dim });
+  const { kernel } = scratch;
   const end = at.text + text.length;
   scratch.put(text, at.text);
   for (let start = at.text; start < end; ) {

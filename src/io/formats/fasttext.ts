@@ -3,13 +3,12 @@
 
 import type { Contents } from "../../embedding/metadata.js";
 import { LINE_END, Subwords } from "../../embedding/subwords.js";
-import { InputError } from "../../errors.js";
+import { damaged, InputError } from "../../errors.js";
 import { pause } from "../../runtime/pool.js";
 import { bytesOf } from "../../runtime/scratch.js";
 import { DenseRows, DenseRowsBuilder } from "../../storage/dense-rows.js";
-import { quoted } from "../../wording.js";
-import { type ByteReader, damaged } from "../bytes/byte-reader.js";
-import { chunkTiles } from "../capacity.js";
+import { chunkTiles } from "../../storage/rows.js";
+import type { ByteReader } from "../bytes/byte-reader.js";
 import type { ReadContext } from "../reading/context.js";
 import { readNumbers } from "../reading/numbers.js";
 import { checkShape, RowCollector } from "../reading/row-collector.js";
@@ -127,7 +126,7 @@ export async function readFastText(reader: ByteReader, context: ReadContext): Pr
     if (row === collector.kept[kept]) {
       // Only the first version gave n-grams to the end of a line.
       const hasNone = version > 0 && contents.vocabulary.words[kept] === LINE_END;
-      if (!hasNone) subwords.toVector((contents.matrix as DenseRows).row(kept), spellings.subarray(at, end));
+      if (!hasNone) subwords.toVector(contents.matrix.row(kept), spellings.subarray(at, end));
       kept++;
     }
     at = end + 1;
@@ -145,15 +144,6 @@ export function* writeFastText({ vocabulary, matrix, metadata }: Contents): Gene
   const { words } = vocabulary;
   const { dim } = matrix;
   const { subwords, outputs = DenseRows.zeros(words.length, dim) } = metadata;
-  if (metadata.space !== "euclidean")
-    throw new InputError("A fastText model cannot hold hyperbolic points. Save as .safetensors.", {
-      code: "FORMAT_CANNOT_HOLD",
-    });
-  const unfit = words.find((word) => /\0|\p{Surrogate}/u.test(word));
-  if (unfit !== undefined)
-    throw new InputError(`A fastText model cannot hold the word ${quoted(unfit)}. Save as .safetensors, which can.`, {
-      code: "FORMAT_CANNOT_HOLD",
-    });
   const { shortest = 0, longest = 0, buckets = 0 } = subwords?.rule ?? {};
   const counts = Array.from(words, (_, row) => vocabulary.counts?.[row] || 1);
 

@@ -1,13 +1,19 @@
 // The word list beside a file of bare numbers: a word on each line, or the Embedding Projector's table with a header.
 import { InputError } from "../../errors.js";
-import { counted, quoted } from "../../wording.js";
+import { counted } from "../../wording.js";
+import type { BareFormat } from "../label-paths.js";
 import type { ReadContext } from "../reading/context.js";
 
-const QUOTED = /^"([^"]|"")+"$/;
+export const isQuoted = (cell: string) => /^"([^"]|"")+"$/.test(cell);
 
 /** `rows` is how many vectors there are. */
-export async function readLabels(name: string, rows: number, context: ReadContext): Promise<string[]> {
-  const list = await context.labels();
+export async function readLabels(
+  name: string,
+  rows: number,
+  context: ReadContext,
+  format?: BareFormat,
+): Promise<string[]> {
+  const list = await context.labels(format);
   if (!list)
     throw new InputError(
       `${name} holds vectors but no words, and no word list lies beside it. Name one with \`labels\`.`,
@@ -30,21 +36,10 @@ export async function readLabels(name: string, rows: number, context: ReadContex
   }
   const cells = words.every((line) => line.includes("\t")) ? words.map((line) => line.split("\t", 1)[0]) : words;
   // A spreadsheet may have quoted them all.
-  return cells.every((cell) => QUOTED.test(cell))
-    ? cells.map((cell) => cell.slice(1, -1).replaceAll('""', '"'))
-    : cells;
+  return cells.every(isQuoted) ? cells.map((cell) => cell.slice(1, -1).replaceAll('""', '"')) : cells;
 }
 
 export function* writeLabels(words: readonly string[]): Generator<Uint8Array> {
-  const unfit = words.find(
-    (word, row) =>
-      /^ *$|[\t\n\r]|\p{Surrogate}/u.test(word) ||
-      (row === 0 && (word[0] === "\ufeff" || words.every((each) => QUOTED.test(each)))),
-  );
-  if (unfit !== undefined)
-    throw new InputError(`A word list cannot hold the word ${quoted(unfit)}. Save as .safetensors, which can.`, {
-      code: "FORMAT_CANNOT_HOLD",
-    });
   for (let start = 0; start < words.length; start += 2 ** 16)
     yield Buffer.from(`${words.slice(start, start + 2 ** 16).join("\n")}\n`);
 }

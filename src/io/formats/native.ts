@@ -1,56 +1,20 @@
 // The native file, which docs/files.md specifies, and other programs' safetensors files.
-
 import type { Contents, Metadata, Provenance } from "../../embedding/metadata.js";
 import { SPACES, type Space } from "../../embedding/options.js";
 import { MAX_BUCKETS, parseLengths, Subwords } from "../../embedding/subwords.js";
 import { Vocabulary } from "../../embedding/vocabulary.js";
-import { InputError } from "../../errors.js";
-import { resolveOptions } from "../../options.js";
-import { bytesOf } from "../../runtime/scratch.js";
-import { applyScales, vectorTensors } from "../../storage/quantized-rows.js";
-import { type TextSettings, textOptions } from "../../text/tokenizer/options.js";
+import { damaged, InputError } from "../../errors.js";
+import { allocate, allocateBlocks, RowBlocks } from "../../storage/blocks.js";
+import { type Codes, QuantizedRows } from "../../storage/quantized-rows.js";
 import { counted, quoted } from "../../wording.js";
-import { type ByteReader, damaged } from "../bytes/byte-reader.js";
-import type { Precision } from "../options.js";
-import type { ReadContext } from "../reading/context.js";
+import type { ByteReader } from "../bytes/byte-reader.js";
+import { type ReadContext, withSelection } from "../reading/context.js";
 import { checkShape, RowCollector } from "../reading/row-collector.js";
-import {
-  alignedJson,
-  arrayTensor,
-  checkVersion,
-  matrixTensor,
-  parseJson,
-  TensorFile,
-  writeTensorFile,
-} from "../safetensors/tensor-file.js";
+import { parseJson, TensorFile } from "../safetensors/tensor-file.js";
 import { readLabels } from "./labels.js";
+import { isTextList, readTextList, readTokenizer } from "./native-text.js";
 
-const VERSION = 1;
-
-function isTextList(list: unknown): list is string[] {
-  return Array.isArray(list) && list.every((item) => typeof item === "string");
-}
-
-/** A tensor that holds a JSON array of strings. */
-async function readTextList(file: TensorFile, name: string): Promise<string[] | undefined> {
-  const bytes = await file.array(name, "U8", undefined);
-  if (!bytes) return undefined;
-  const json = bytesOf(bytes).toString().trimEnd();
-  // Splitting is five times as fast as parsing, and gives the same where nothing is escaped or spaced out.
-  const isPlain = json.startsWith('["') && json.endsWith('"]') && !/\\|"[ \t\n\r]|[ \t\n\r]"/.test(json);
-  const list = isPlain ? json.slice(2, -2).split('","') : parseJson(file.name, json, `list of ${name}`);
-  if (isTextList(list)) return list;
-  throw damaged(file.name, `its ${name} are not text`);
-}
-
-function readTextSettings({ name, metadata }: TensorFile): TextSettings | undefined {
-  if (metadata.text === undefined) return undefined;
-  try {
-    return resolveOptions(textOptions, JSON.parse(metadata.text)) as TextSettings;
-  } catch {
-    throw damaged(name, "its text settings are not valid");
-  }
-}
+const LATEST_VERSION = 2;
 
 async function readProvenance(file: TensorFile, rows: number): Promise<Provenance | undefined> {
   const donors = await file.array("donors", "U32", rows);
@@ -73,27 +37,46 @@ async function readSubwords(file: TensorFile, dim: number): Promise<Subwords | u
   return new Subwords({ ...lengths, buckets: count }, table, buckets);
 }
 
-async function readMetadata(file: TensorFile, space: Space, rows: number, dim: number): Promise<Metadata> {
+async function readMetadata(file: TensorFile, rows: number, dim: number): Promise<Omit<Metadata, "space">> {
   const edges = await file.array("edges", "U32", undefined, 2);
   if (edges?.some((row) => row >= rows)) throw damaged(file.name, "its edges do not match its vectors");
-  const phrases = (await readTextList(file, "phrases"))?.map((line) => line.split(" "));
   return {
-    space,
     edges,
-    textSettings: readTextSettings(file),
-    phrases: phrases?.map(([pass, ...words]) => ({ words, pass: Number(pass) })),
     provenance: await readProvenance(file, rows),
     subwords: await readSubwords(file, dim),
     outputs: await file.matrix("outputs", rows, dim),
   };
 }
 
-async function readOwn(file: TensorFile, context: ReadContext): Promise<Contents> {
+/** Some runs of the rows of a float16 file, or with `scales` of an int8 one. */
+async function readQuantized(
+  file: TensorFile,
+  runs: readonly [start: number, end: number][],
+  dim: number,
+  scales?: Float32Array,
+): Promise<QuantizedRows> {
+  const rowCount = runs.reduce((sum, [start, end]) => sum + end - start, 0);
+  const codes = new RowBlocks(dim, allocateBlocks<Codes>(rowCount, dim, scales ? Int8Array : Uint16Array));
+  const keptScales = scales && allocate(rowCount, Float32Array);
+  let kept = 0;
+  for (const [start, end] of runs) {
+    let index = start * dim;
+    for (const block of codes.blocksBetween(kept, kept + end - start).filter(({ length }) => length > 0)) {
+      await file.raw("vectors", index, block);
+      index += block.length;
+    }
+    if (scales) keptScales?.set(scales.subarray(start, end), kept);
+    kept += end - start;
+  }
+  return new QuantizedRows(codes, keptScales);
+}
+
+async function readOwn(file: TensorFile, given: ReadContext): Promise<Contents> {
   const { name } = file;
-  checkVersion(file, VERSION);
+  await file.checkOwn(LATEST_VERSION);
   const space = file.metadata.space as Space;
   if (!SPACES.includes(space)) throw damaged(name, `${quoted(String(space))} is no known space`);
-  if (context.space && context.space !== space)
+  if (given.space && given.space !== space)
     throw new InputError(`${name} says that its space is ${space}. Leave out \`space\`.`, {
       code: "WRONG_SPACE",
       path: name,
@@ -106,25 +89,34 @@ async function readOwn(file: TensorFile, context: ReadContext): Promise<Contents
   if (!vectors) throw damaged(name, "it has no vectors");
   const [rows, dim] = vectors.shape;
   checkShape(name, { rows, dim });
-  const leave = vectors.dtype === "F32" && !context.wanted && !context.limit ? context.leave : undefined;
-  const collector = leave ? undefined : new RowCollector(name, { rows, dim }, { ...context, space }, true);
   const words = await readTextList(file, "words");
   if (words?.length !== rows) throw damaged(name, "its words do not match its vectors");
   const scales = await file.array("scales", "F32", rows);
   if ((vectors.dtype === "I8") !== Boolean(scales)) throw damaged(name, "its scales do not match its vectors");
-  await collector?.takeAll(words, async (target, first) => {
-    const filled = await file.numbers("vectors", first * dim, target);
-    if (scales) applyScales(target, scales.subarray(first), dim);
-    return filled;
+  const tokenizer = await readTokenizer(file, words, given);
+  const context = { ...(await withSelection(given, tokenizer)), space };
+  const counts = await file.array("counts", "F64", rows);
+  const metadata = { ...(await readMetadata(file, rows, dim)), tokenizer };
+
+  const isWhole = !context.wanted && !context.limit;
+  if (context.leave && isWhole && vectors.dtype === "F32") {
+    const matrix = context.leave(file.positionOf("vectors"), rows, dim);
+    return { vocabulary: new Vocabulary(words, counts), matrix, metadata: { ...metadata, space } };
+  }
+  const isQuantized = vectors.dtype === "I8" || vectors.dtype === "F16";
+  const collector = new RowCollector(name, { rows, dim }, context, {
+    isNative: true,
+    certainRows: isWhole && !isQuantized ? rows : 0,
   });
-  const [counts, metadata] = [await file.array("counts", "F64", rows), await readMetadata(file, space, rows, dim)];
-  if (leave)
-    return {
-      vocabulary: new Vocabulary(words, counts),
-      matrix: leave(file.positionOf("vectors"), rows, dim),
-      metadata,
-    };
-  return (collector as RowCollector).finish(counts, metadata);
+  if (isQuantized && !context.store)
+    return collector.finish(counts, metadata, await readQuantized(file, collector.select(words), dim, scales));
+  await collector.takeAll(words, async (target, first) => {
+    if (!isQuantized) return file.numbers("vectors", first * dim, target);
+    const run = await readQuantized(file, [[first, first + target.length / dim]], dim, scales);
+    for (const tile of run.tiles(run.rowCount)) target.set(tile.values, tile.first * dim);
+    return target.length;
+  });
+  return collector.finish(counts, metadata);
 }
 
 /** One matrix of floats, with the words in a list beside it. */
@@ -160,35 +152,5 @@ export async function readSafetensors(reader: ByteReader, context: ReadContext):
       path: file.name,
       found: format,
     });
-  return format === "umekomi" ? readOwn(file, context) : readForeign(file, context);
-}
-
-export function writeNative(contents: Contents, precision: Precision): Iterable<Uint8Array> {
-  const { words, counts } = contents.vocabulary;
-  const { space, edges, textSettings, phrases, provenance, subwords, outputs } = contents.metadata;
-  const metadata = {
-    format: "umekomi",
-    version: String(VERSION),
-    space,
-    text: textSettings && JSON.stringify(textSettings),
-    donors: provenance && JSON.stringify(provenance.names),
-    subwords: subwords?.lengths,
-    buckets: subwords && String(subwords.rule.buckets),
-  };
-  // In this order, each tensor starts at a multiple of its numbers' size.
-  return writeTensorFile(metadata, {
-    words: arrayTensor("U8", alignedJson(words)),
-    phrases: arrayTensor(
-      "U8",
-      phrases && alignedJson(phrases.map(({ words, pass = 1 }) => [pass, ...words].join(" "))),
-    ),
-    counts: arrayTensor("F64", counts),
-    edges: arrayTensor("U32", edges, 2),
-    donors: arrayTensor("U32", provenance?.donors),
-    confidences: arrayTensor("F32", provenance?.confidences),
-    buckets: arrayTensor("U32", subwords?.buckets),
-    subwords: matrixTensor("F32", subwords?.table),
-    outputs: matrixTensor("F32", outputs),
-    ...vectorTensors(contents, precision),
-  });
+  return format === "umekomi" ? readOwn(file, context) : readForeign(file, await withSelection(context));
 }

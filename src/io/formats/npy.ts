@@ -1,16 +1,17 @@
 // NumPy's .npy, with the words in a list beside it. The libraries for it need the whole file in one buffer.
 
 import type { Contents } from "../../embedding/metadata.js";
-import { InputError } from "../../errors.js";
+import { damaged, InputError } from "../../errors.js";
 import type { Vector } from "../../math/vector.js";
 import { bytesOf } from "../../runtime/scratch.js";
+import { lastingTiles } from "../../storage/rows.js";
 import { quoted } from "../../wording.js";
-import { type ByteReader, damaged } from "../bytes/byte-reader.js";
-import { chunkTiles } from "../capacity.js";
-import type { ReadContext } from "../reading/context.js";
+import type { ByteReader } from "../bytes/byte-reader.js";
+import { type ReadContext, withSpaceHint } from "../reading/context.js";
 import { ITEM_BYTES, type NumberType, readNumbers } from "../reading/numbers.js";
 import { RowCollector } from "../reading/row-collector.js";
 import { readLabels } from "./labels.js";
+import { NPY_MARK } from "./space-marks.js";
 
 const TYPES: Record<string, NumberType> = { f2: "F16", f4: "F32", f8: "F64", i1: "I8" };
 
@@ -33,13 +34,24 @@ async function readHeader(reader: ByteReader) {
     );
   }
   const [rows, dim] = shape;
-  return { rows, dim, type: TYPES[code], bigEndian: order === ">", byColumns: /'fortran_order': *True/.test(header) };
+  return {
+    rows,
+    dim,
+    isMarked: header.includes(`}${NPY_MARK}`),
+    type: TYPES[code],
+    bigEndian: order === ">",
+    byColumns: /'fortran_order': *True/.test(header),
+  };
 }
 
 export async function readNpy(stream: ByteReader, context: ReadContext): Promise<Contents> {
-  const { rows, dim, type, bigEndian, byColumns } = await readHeader(stream);
-  const collector = new RowCollector(stream.name, { rows, dim }, context);
-  const words = await readLabels(stream.name, rows, context);
+  const { rows, dim, type, bigEndian, byColumns, isMarked } = await readHeader(stream);
+  const collector = new RowCollector(
+    stream.name,
+    { rows, dim },
+    withSpaceHint(context, { isMarked, isFloat64: type === "F64" }),
+  );
+  const words = await readLabels(stream.name, rows, context, "npy");
   const reader = byColumns ? await context.seekable(stream) : stream;
   const start = reader.position;
   const readFrom = async (index: number, target: Vector) => {
@@ -59,8 +71,8 @@ export async function readNpy(stream: ByteReader, context: ReadContext): Promise
 }
 
 export function* writeNpy({ matrix, metadata }: Contents): Generator<Uint8Array> {
-  const type = metadata.space === "poincare" ? "<f8" : "<f4";
-  const header = `{'descr': '${type}', 'fortran_order': False, 'shape': (${matrix.rowCount}, ${matrix.dim}), }`;
+  const [type, mark] = metadata.space === "poincare" ? ["<f8", NPY_MARK] : ["<f4", ""];
+  const header = `{'descr': '${type}', 'fortran_order': False, 'shape': (${matrix.rowCount}, ${matrix.dim}), }${mark}`;
   yield Buffer.from(`\x93NUMPY\x01\x00\x76\x00${header.padEnd(0x75)}\n`, "latin1");
-  for (const { values } of chunkTiles(matrix)) yield bytesOf(values);
+  for (const { values } of lastingTiles(matrix)) yield bytesOf(values);
 }

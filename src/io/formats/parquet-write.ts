@@ -4,9 +4,8 @@ import { ByteWriter } from "hyparquet-writer";
 import { writePageHeader } from "hyparquet-writer/src/datapage.js";
 import { writeMetadata } from "hyparquet-writer/src/metadata.js";
 import type { Contents } from "../../embedding/metadata.js";
-import { InputError } from "../../errors.js";
 import { bytesOf } from "../../runtime/scratch.js";
-import { quoted } from "../../wording.js";
+import { lastingTiles } from "../../storage/rows.js";
 
 type Metadata = Parameters<typeof writeMetadata>[1];
 type RowGroup = Metadata["row_groups"][number];
@@ -44,11 +43,6 @@ function plainWords(words: readonly string[]): Buffer {
 
 export function* writeParquet({ vocabulary: { words }, matrix, metadata }: Contents): Generator<Uint8Array> {
   const { dim } = matrix;
-  const unfit = words.find((word) => /\p{Surrogate}/u.test(word));
-  if (unfit !== undefined)
-    throw new InputError(`Parquet cannot hold the word ${quoted(unfit)}. Save as .safetensors, which can.`, {
-      code: "FORMAT_CANNOT_HOLD",
-    });
   const numberType = metadata.space === "poincare" ? "DOUBLE" : "FLOAT";
   const schema: Metadata["schema"] = [
     { name: "root", num_children: 2 },
@@ -97,7 +91,7 @@ export function* writeParquet({ vocabulary: { words }, matrix, metadata }: Conte
 
   yield MAGIC;
   const groups: RowGroup[] = [];
-  for (const { first, values } of matrix.tiles(Math.ceil(GROUP_VALUES / dim))) {
+  for (const { first, values } of lastingTiles(matrix, GROUP_VALUES)) {
     const [rows, start] = [values.length / dim, position];
     const [repetitions, definitions] = [
       levels(

@@ -18,5 +18,5 @@ export async function readProjector(stream: ByteReader, dim: number, context: Re
   }
   const again = new ByteReader(reader.file as Seekable, reader.name);
   await again.seek(start);
-  return readTextRows(again, { dim, rows }, 1, context, await readLabels(reader.name, rows, context));
+  return readTextRows(again, { dim, rows }, 1, context, await readLabels(reader.name, rows, context, "projector"));
 }

@@ -2,11 +2,12 @@
 
 import type { Contents } from "../../embedding/metadata.js";
 import { bytesOf } from "../../runtime/scratch.js";
+import { chunkTiles } from "../../storage/rows.js";
 import { grouped } from "../../wording.js";
 import type { ByteReader } from "../bytes/byte-reader.js";
-import { checkSpaceless, float32Tiles } from "../capacity.js";
 import type { ReadContext } from "../reading/context.js";
 import { cutShort, RowCollector, type Shape } from "../reading/row-collector.js";
+import { markedHeader } from "./space-marks.js";
 
 const [SPACE, LINE_FEED] = Buffer.from(" \n");
 
@@ -41,13 +42,12 @@ export async function readBinaryRows(
   return rows.finish();
 }
 
-export function* writeBinary(contents: Contents): Generator<Uint8Array> {
-  const { words } = contents.vocabulary;
-  const rowBytes = 4 * contents.matrix.dim;
-  checkSpaceless(words);
-  yield Buffer.from(`${words.length} ${contents.matrix.dim}\n`);
-  for (const { first, values } of float32Tiles(contents, "word2vec binary")) {
-    const numbers = bytesOf(values);
+export function* writeBinary({ vocabulary: { words }, matrix, metadata }: Contents): Generator<Uint8Array> {
+  const { dim } = matrix;
+  const rowBytes = 4 * dim;
+  yield Buffer.from(`${metadata.space === "poincare" ? markedHeader(words.length, dim) : `${words.length} ${dim}`}\n`);
+  for (const { first, values } of chunkTiles(matrix)) {
+    const numbers = bytesOf(values instanceof Float32Array ? values : new Float32Array(values));
     const batch = words.slice(first, first + numbers.length / rowBytes);
     const bytes = Buffer.allocUnsafe(batch.reduce((size, word) => size + 3 * word.length + 2, numbers.length));
     let at = 0;

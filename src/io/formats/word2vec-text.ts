@@ -2,14 +2,15 @@
 // Only space and tab separate fields: U+00A0 and U+3000 are words in published files.
 
 import type { Contents } from "../../embedding/metadata.js";
+import { type FilePlace, malformed } from "../../errors.js";
 import type { Vector } from "../../math/vector.js";
-import type { RowSource } from "../../storage/dense-rows.js";
+import { chunkTiles, type Rows } from "../../storage/rows.js";
 import { counted, grouped, quoted } from "../../wording.js";
-import { type ByteReader, type FilePlace, malformed } from "../bytes/byte-reader.js";
-import { checkSpaceless, chunkTiles } from "../capacity.js";
+import type { ByteReader } from "../bytes/byte-reader.js";
 import type { ReadContext } from "../reading/context.js";
 import { RowCollector, type Shape } from "../reading/row-collector.js";
 import { formatLines, parseLines } from "./decimals.js";
+import { markedNumber } from "./space-marks.js";
 
 const [SPACE, LINE_FEED] = Buffer.from(" \n");
 const NUMBER = /^[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan(?:\(ind\))?|inf(?:inity)?)$/i;
@@ -117,14 +118,17 @@ export async function readTextRows(
 
 const allDigits = (value: number) => (Object.is(value, -0) ? "-0" : String(value));
 
-/** A line for each row, after its word if there are words. float64 gets all the digits that it needs. */
-export function* writeLines(matrix: RowSource, words: readonly string[] | undefined, separator: string) {
+/** A line for each row, after its word if there are words. Hyperbolic points are float64, and get all their digits. */
+export function* writeLines(matrix: Rows, words: readonly string[] | undefined, separator: string) {
   const { dim } = matrix;
   for (const { first, values } of chunkTiles(matrix)) {
     const length = values.length / dim;
     const batch = words?.slice(first, first + length);
-    const line = (_: unknown, row: number) =>
-      `${[batch?.[row] ?? [], Array.from(values.subarray(row * dim, (row + 1) * dim), allDigits)].flat().join(separator)}\n`;
+    const line = (_: unknown, row: number) => {
+      const numbers = Array.from(values.subarray(row * dim, (row + 1) * dim), allDigits);
+      if (first + row === 0) numbers[0] = markedNumber(values[0]);
+      return `${[batch?.[row] ?? [], numbers].flat().join(separator)}\n`;
+    };
     yield values instanceof Float32Array
       ? formatLines(values, dim, batch, separator)
       : Buffer.from(Array.from({ length }, line).join(""));
@@ -132,7 +136,6 @@ export function* writeLines(matrix: RowSource, words: readonly string[] | undefi
 }
 
 export function* writeText({ vocabulary: { words }, matrix }: Contents, header: boolean): Generator<Uint8Array> {
-  checkSpaceless(words);
   if (header) yield Buffer.from(`${words.length} ${matrix.dim}\n`);
   yield* writeLines(matrix, words, " ");
 }

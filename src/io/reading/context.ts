@@ -1,26 +1,51 @@
 import type { Space } from "../../embedding/options.js";
 import type { VectorType } from "../../math/vector.js";
-import type { RowSource, RowStore } from "../../storage/dense-rows.js";
+import type { RowStore, Rows } from "../../storage/rows.js";
+import type { TextSettings } from "../../text/tokenizer/options.js";
+import type { Tokenizer } from "../../text/tokenizer/tokenizer.js";
 import type { ByteReader } from "../bytes/byte-reader.js";
+import type { BareFormat } from "../label-paths.js";
 
 /** What a reader is asked for, and what it needs from the place where the file lies. */
 export interface ReadContext {
   readonly space?: Space;
+  /** Whether the file is written as hyperbolic ones are, though nothing says that it is one. */
+  readonly mayBeHyperbolic?: boolean;
   readonly encoding: string;
   /** Read no more rows than these. */
   readonly limit?: number;
   /** Keep only these words. */
   readonly wanted?: ReadonlySet<string>;
+  /** Finds `wanted`, where that depends on how the file's text was split. */
+  readonly select?: (tokenizer?: Tokenizer) => Promise<ReadonlySet<string>>;
+  /** Finds, on this machine, the dictionaries that a file only names. Version 1 has a path for its user dictionary. */
+  readonly findDictionaries?: (settings: TextSettings, words: readonly string[], userPath?: string) => TextSettings;
   /** Read a fastText model's output vectors too. */
   readonly wantsOutputs?: boolean;
   readonly signal?: AbortSignal;
   readonly onNotice?: (message: string) => void;
   /** Where the rows go, if not into memory. */
-  readonly store?: (dim: number, Values: VectorType) => RowStore<RowSource>;
+  readonly store?: (dim: number, Values: VectorType) => RowStore;
   /** Given if a native file's float32 rows, which start at `position`, may be left where they are. */
-  readonly leave?: (position: number, rows: number, dim: number) => RowSource;
+  readonly leave?: (position: number, rows: number, dim: number) => Rows;
   /** A reader of the rest of the bytes that has a `file`. */
   seekable(reader: ByteReader): Promise<ByteReader>;
   /** The list of words that goes with a file of bare numbers, if there is one. */
-  labels(): Promise<{ name: string; text: string } | undefined>;
+  labels(format?: BareFormat): Promise<{ name: string; text: string } | undefined>;
+}
+
+export async function withSelection(context: ReadContext, tokenizer?: Tokenizer): Promise<ReadContext> {
+  return context.select ? { ...context, wanted: await context.select(tokenizer) } : context;
+}
+
+/** What a file of a format with no field for it shows of its space. See src/io/formats/space-marks.ts. */
+export interface SpaceHint {
+  readonly isMarked?: boolean;
+  readonly isFloat64?: boolean;
+}
+
+export function withSpaceHint(context: ReadContext, { isMarked, isFloat64 }: SpaceHint = {}): ReadContext {
+  return context.space
+    ? context
+    : { ...context, space: isMarked ? "poincare" : undefined, mayBeHyperbolic: isFloat64 && !isMarked };
 }

@@ -3,16 +3,18 @@ import { isUtf8 } from "../../runtime/node/platform.js";
 import { counted, quoted } from "../../wording.js";
 import type { ByteReader } from "../bytes/byte-reader.js";
 import { isFastText } from "../formats/fasttext.js";
+import { hasMarkedNumber, isMarkedHeader } from "../formats/space-marks.js";
 import { countNumbers } from "../formats/word2vec-text.js";
 import { isTensorFile } from "../safetensors/tensor-file.js";
-import type { ReadContext } from "./context.js";
+import type { ReadContext, SpaceHint } from "./context.js";
 import type { Shape } from "./row-collector.js";
 
-export type Detected =
+export type Detected = { hint?: SpaceHint } & (
   | { format: "safetensors" | "fasttext" | "npy" | "parquet" }
   | { format: "projector"; dim: number }
   | { format: "word2vec-binary"; shape: Required<Shape> }
-  | { format: "word2vec-text" | "glove"; shape: Shape; firstLine: number };
+  | { format: "word2vec-text" | "glove"; shape: Shape; firstLine: number }
+);
 
 /** Enough for two lines of the widest vectors. */
 const SAMPLE_BYTES = 2 ** 22;
@@ -55,7 +57,11 @@ async function bareWidth(text: string, context: ReadContext): Promise<number> {
   const widths = lines.map((line) => (line.includes(" ") ? 0 : line.split("\t").length));
   const areNumbers = lines.every((line, index) => widths[index] > 0 && countNumbers(`word ${line}`) === widths[index]);
   if (lines.length === 0 || !areNumbers || (/^\d+\t\d+$/.test(lines[0]) && widths[1] > 2)) return 0;
-  return lines.some((line) => /^[^\t]*[.e]/.test(line)) || (await context.labels()) ? widths[0] : 0;
+  return lines.some((line) => /^[^\t]*[.e]/.test(line)) || (await context.labels("projector")) ? widths[0] : 0;
+}
+
+function textHint(lines: readonly string[], dim: number): SpaceHint {
+  return { isMarked: hasMarkedNumber(lines[0] ?? "", dim), isFloat64: lines.some((line) => /\.\d{14}/.test(line)) };
 }
 
 /** Tells a file's format from its content, and moves the reader past any header line. */
@@ -80,7 +86,11 @@ export async function detectFormat(reader: ByteReader, context: ReadContext): Pr
   const width = await bareWidth(text.slice(lead.length), context);
   if (width > 0) {
     reader.at += lead.length;
-    return { format: "projector", dim: width };
+    return {
+      format: "projector",
+      dim: width,
+      hint: textHint(text.slice(lead.length).split("\n", SAMPLE_LINES), width),
+    };
   }
   const header = /^ *(\d+)[ \t]+(\d+)[ \t\r]*(?:\n|$)/.exec(text.slice(lead.length));
   const start = lead.length + (header?.[0].length ?? 0);
@@ -94,14 +104,15 @@ export async function detectFormat(reader: ByteReader, context: ReadContext): Pr
 
   if (header) {
     const shape = { rows: Number(header[1]), dim: Number(header[2]) };
-    if (dim !== shape.dim && !looksLikeText(sample.subarray(start))) return { format: "word2vec-binary", shape };
+    if (dim !== shape.dim && !looksLikeText(sample.subarray(start)))
+      return { format: "word2vec-binary", shape, hint: { isMarked: isMarkedHeader(header[0]) } };
     if (dim > shape.dim) {
       throw new InputError(
         `${name} has ${counted(dim, "number")} in each row, but its header says ${shape.dim}. Correct the header.`,
         { code: "MALFORMED", path: name, found: dim, expected: shape.dim },
       );
     }
-    return { format: "word2vec-text", shape, firstLine };
+    return { format: "word2vec-text", shape, firstLine, hint: textHint(lines, shape.dim) };
   }
   if (lines.length === 0) throw new InputError(`${name} is empty.`, { code: "EMPTY_INPUT", path: name });
   const opening = text
@@ -111,7 +122,7 @@ export async function detectFormat(reader: ByteReader, context: ReadContext): Pr
   const lookalike = LOOKALIKES.find(([prefix]) => opening.startsWith(prefix.toLowerCase()));
   if (lookalike && countNumbers(lines[0]) === 0)
     throw new InputError(`${name} ${lookalike[1]}.`, { code: "UNSUPPORTED", path: name });
-  if (dim > 0) return { format: "glove", shape: { dim }, firstLine };
+  if (dim > 0) return { format: "glove", shape: { dim }, firstLine, hint: textHint(lines, dim) };
   const found = quoted(Buffer.from(lines[0].slice(0, 200), "latin1").toString());
   throw new InputError(
     `${name} is in no known vector format: line ${firstLine} is ${found}, not a word and its numbers with spaces between.`,

@@ -1,41 +1,12 @@
 // The types in which files store numbers.
 
+import { fromHalves } from "../../math/float16.js";
 import type { Vector } from "../../math/vector.js";
 import { bytesOf } from "../../runtime/scratch.js";
 import type { ByteReader } from "../bytes/byte-reader.js";
 
 export const ITEM_BYTES = { U8: 1, I8: 1, F16: 2, BF16: 2, U32: 4, F32: 4, F64: 8 };
 export type NumberType = keyof typeof ITEM_BYTES;
-
-export const LARGEST_HALF = 65504;
-
-let halves: Float32Array | undefined;
-
-function valueOfHalf(bits: number): number {
-  const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
-  const size = exponent === 31 ? Infinity : exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24;
-  return bits >> 15 ? -size : size;
-}
-
-export function fromHalves(stored: Uint16Array, target: Vector): void {
-  halves ??= Float32Array.from({ length: 2 ** 16 }, (_, bits) => valueOfHalf(bits));
-  const table = halves;
-  for (let i = 0; i < stored.length; i++) target[i] = table[stored[i]];
-}
-
-/** The nearest float16 of each number, with ties to even. None may exceed the largest. */
-export function toHalves(values: Float32Array): Uint16Array {
-  const all = new Int32Array(values.buffer, values.byteOffset, values.length);
-  const stored = new Uint16Array(values.length);
-  for (let i = 0; i < all.length; i++) {
-    const bits = all[i] & 0x7fffffff;
-    const normal = (bits - 0x38000000 + 0xfff + ((bits >> 13) & 1)) >> 13;
-    // Adding 2^52 rounds to a whole number.
-    const size = bits >= 0x38800000 ? normal : Math.abs(values[i]) * 2 ** 24 + 2 ** 52 - 2 ** 52;
-    stored[i] = size | ((all[i] >>> 31) << 15);
-  }
-  return stored;
-}
 
 function decode(stored: Buffer, type: NumberType, target: Vector): void {
   const { buffer } = stored;

@@ -7,7 +7,7 @@ import { readProjector } from "../formats/projector.js";
 import { readBinaryRows } from "../formats/word2vec-binary.js";
 import { readTextRows } from "../formats/word2vec-text.js";
 import type { Format } from "../options.js";
-import type { ReadContext } from "./context.js";
+import { type ReadContext, withSelection, withSpaceHint } from "./context.js";
 import { type Detected, detectFormat } from "./detect.js";
 
 export type VectorFile = Contents & { readonly format: Format };
@@ -34,5 +34,7 @@ async function readAs(found: Detected, reader: ByteReader, context: ReadContext)
 /** Reads an unpacked file in any format, from its first byte. */
 export async function readVectorFile(reader: ByteReader, context: ReadContext): Promise<VectorFile> {
   const found = await detectFormat(reader, context);
-  return { ...(await readAs(found, reader, context)), format: found.format };
+  // A native file makes its own selection, once it has read its tokenizer.
+  const selected = found.format === "safetensors" ? context : await withSelection(context);
+  return { ...(await readAs(found, reader, withSpaceHint(selected, found.hint))), format: found.format };
 }

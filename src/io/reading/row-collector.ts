@@ -1,20 +1,24 @@
+import { renumbered } from "../../embedding/derive.js";
 import { GEOMETRIES, vectorFault } from "../../embedding/geometry.js";
-import { type Contents, type Metadata, metadataOfRows } from "../../embedding/metadata.js";
+import type { Contents, Metadata } from "../../embedding/metadata.js";
 import type { Space } from "../../embedding/options.js";
 import { checkWordCount, Vocabulary } from "../../embedding/vocabulary.js";
 import { WordIndex } from "../../embedding/word-index.js";
-import { InputError } from "../../errors.js";
+import { type FilePlace, InputError, malformed } from "../../errors.js";
 import { firstNonFinite } from "../../math/products.js";
-import type { Vector, VectorType } from "../../math/vector.js";
+import { dot, type Vector, type VectorType } from "../../math/vector.js";
 import { copyBytes } from "../../runtime/node/platform.js";
-import { DenseRowsBuilder, MAX_DIM, type RowStore } from "../../storage/dense-rows.js";
+import { DenseRowsBuilder } from "../../storage/dense-rows.js";
+import { chunkTiles, MAX_DIM, type RowStore, type Rows } from "../../storage/rows.js";
 import { counted, grouped, quoted } from "../../wording.js";
-import { type FilePlace, malformed } from "../bytes/byte-reader.js";
 import type { ReadContext } from "./context.js";
 import { WordDecoder } from "./word-decoder.js";
 
 /** Read at a time, so that they are checked while still in the cache. */
 const STRETCH_VALUES = 2 ** 21;
+
+/** A squared norm below 1, with room for the rounding to float32. */
+const INSIDE_BALL = 1 + 1e-6;
 
 /** What a file says that it holds. GloVe's files do not say how many rows. */
 export interface Shape {
@@ -59,18 +63,20 @@ export class RowCollector {
   readonly #store: RowStore;
   readonly #words: string[] = [];
   readonly #index?: WordIndex;
+  /** The least and the greatest squared norm, for as long as the rows may be points of the ball. */
+  #squares?: { least: number; most: number };
   readonly #repeats = { count: 0, example: "" };
 
-  /** A native file has no repeats, and has shown by its size that it holds its rows. */
-  constructor(name: string, shape: Shape, context: ReadContext, isNative = false) {
+  /** A native file has no repeats. `certainRows` are those that it has shown, by its size, will be stored. */
+  constructor(name: string, shape: Shape, context: ReadContext, { isNative = false, certainRows = 0 } = {}) {
     checkShape(name, shape);
     this.#name = name;
+    if (context.mayBeHyperbolic) this.#squares = { least: Infinity, most: 0 };
     this.#shape = shape;
     this.#context = context;
     this.#space = context.space ?? "euclidean";
     this.Values = GEOMETRIES[this.#space].Values;
     this.decoder = new WordDecoder(context.encoding);
-    const certainRows = isNative && !context.wanted && !context.limit ? shape.rows : 0;
     this.#store = context.store?.(shape.dim, this.Values) ?? new DenseRowsBuilder(shape.dim, this.Values, certainRows);
     this.#index = isNative ? undefined : new WordIndex(this.#words);
   }
@@ -107,7 +113,7 @@ export class RowCollector {
    */
   async takeAll(words: readonly string[], fill: (target: Vector, first: number) => Promise<number>): Promise<void> {
     const { dim } = this.#shape;
-    for (const [start, end] of this.#admit(words, Math.min(words.length, this.#context.limit ?? Infinity))) {
+    for (const [start, end] of this.select(words)) {
       for (let row = start; row < end; ) {
         const target = this.#store.append(Math.min(end - row, Math.ceil(STRETCH_VALUES / dim)));
         const filled = await fill(target, row);
@@ -119,8 +125,13 @@ export class RowCollector {
     }
   }
 
-  /** `counts` and `metadata` are for all rows of the file. */
-  finish(counts?: Float64Array, metadata: Omit<Metadata, "space"> = {}): Contents {
+  /** Decides on all words of a file, and returns the runs of rows that are kept. */
+  select(words: readonly string[]): [start: number, end: number][] {
+    return this.#admit(words, Math.min(words.length, this.#context.limit ?? Infinity));
+  }
+
+  /** `counts` and `metadata` are for all rows of the file. `stored` is for a reader that has kept the rows itself. */
+  finish(counts?: Float64Array, metadata: Omit<Metadata, "space"> = {}, stored?: Rows): Contents {
     const { rows = this.seen } = this.#shape;
     if (this.seen < rows && !this.isFull) throw cutShort(this.#name, `after ${grouped(this.seen)}`, rows);
     if (this.kept.length === 0)
@@ -130,15 +141,20 @@ export class RowCollector {
       });
     const { count, example } = this.#repeats;
     const repeats = `${this.#name} has ${counted(count, "repeated word")}, such as ${quoted(example)}. The first vector of each is kept.`;
-    for (const notice of [count > 0 && repeats, this.decoder.notice(this.#name)])
+    for (const notice of [count > 0 && repeats, this.decoder.notice(this.#name), this.#spaceNotice()])
       if (notice) this.#context.onNotice?.(notice);
+    for (const { first, values } of stored ? chunkTiles(stored) : [])
+      this.#check(values, (index) => [
+        { path: this.#name, row: this.kept[first + index] + 1 },
+        this.#words[first + index],
+      ]);
     const all = { ...metadata, space: this.#space };
     const isWhole = this.kept.length === rows;
     const keptCounts = counts && !isWhole ? Float64Array.from(this.kept, (row) => counts[row]) : counts;
     return {
       vocabulary: new Vocabulary(this.#words, keptCounts, this.#index),
-      matrix: this.#store.finish(),
-      metadata: isWhole ? all : metadataOfRows(all, this.kept),
+      matrix: stored ?? this.#store.finish(),
+      metadata: isWhole ? all : renumbered(all, this.kept),
     };
   }
 
@@ -163,8 +179,24 @@ export class RowCollector {
     return runs;
   }
 
+  #measure(values: Vector): void {
+    const squares = this.#squares;
+    for (let at = 0; squares && squares.most < INSIDE_BALL && at < values.length; at += this.#shape.dim) {
+      const row = values.subarray(at, at + this.#shape.dim);
+      squares.least = Math.min(squares.least, dot(row, row));
+      squares.most = Math.max(squares.most, dot(row, row));
+    }
+  }
+
+  /** Unit vectors lie in the ball too, but all on its edge. */
+  #spaceNotice(): string | undefined {
+    if (!this.#squares || this.#squares.most >= INSIDE_BALL || this.#squares.least > 0.98) return undefined;
+    return `${this.#name} is read as Euclidean, though it holds float64 points that all lie in the unit ball. If they are hyperbolic, give \`space: "poincare"\`.`;
+  }
+
   #check(values: Vector, describe: (index: number) => [place: FilePlace, word: string]): void {
     const { dim } = this.#shape;
+    this.#measure(values);
     // Any finite vector is a Euclidean one, so those are not looked at one by one.
     const suspect = this.#space === "euclidean" ? firstNonFinite(values) : 0;
     for (let index = Math.floor(suspect / dim); index >= 0 && index * dim < values.length; index++) {
@@ -173,7 +205,7 @@ export class RowCollector {
       if (!fault) continue;
       const [place, word] = describe(index);
       const advice = row.every(Number.isFinite)
-        ? "If it is Euclidean, leave out `space`."
+        ? 'If it is Euclidean, give `space: "euclidean"`.'
         : "Its training may have diverged.";
       throw malformed(place, `the vector of ${quoted(word)} ${fault}. ${advice}`, { word });
     }

@@ -1,10 +1,13 @@
 import { InputError } from "../../errors.js";
 import { Opener } from "../bytes/opener.js";
-import { checkVersion, isTensorFile, TensorFile } from "./tensor-file.js";
+import { isTensorFile, TensorFile } from "./tensor-file.js";
 
 interface Kind {
   readonly format: string;
+  /** The latest. */
   readonly version: number;
+  /** Whether the command that reads it also writes it. */
+  readonly isReadBack?: boolean;
   /** Follows the path in the error for any other file. */
   readonly refusal: string;
 }
@@ -13,15 +16,14 @@ interface Kind {
 export function useOwnFile<Result>(
   path: string,
   kind: Kind,
-  work: (file: TensorFile) => Promise<Result>,
+  work: (file: TensorFile, version: number) => Promise<Result>,
   signal?: AbortSignal,
 ): Promise<Result> {
   return Opener.use(signal, async (opener) => {
-    const reader = await opener.seekable(await opener.open(path));
+    const reader = await opener.seekable(await opener.open(path, kind));
     const file = isTensorFile(await reader.peek(9)) ? await TensorFile.open(reader) : undefined;
     if (file?.metadata.format !== kind.format)
       throw new InputError(`${path} ${kind.refusal}`, { code: "UNSUPPORTED", path });
-    checkVersion(file, kind.version);
-    return work(file);
+    return work(file, await file.checkOwn(kind.version));
   });
 }

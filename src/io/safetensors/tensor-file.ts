@@ -1,30 +1,19 @@
-// The safetensors container: the length of a JSON header, that header, and the tensors that it describes.
-
-import { InputError } from "../../errors.js";
+import { damaged, InputError } from "../../errors.js";
 import type { Vector } from "../../math/vector.js";
+import { crc32 } from "../../runtime/node/platform.js";
 import { bytesOf } from "../../runtime/scratch.js";
-import { DenseRows, type RowSource } from "../../storage/dense-rows.js";
-import { type ByteReader, damaged, type Seekable } from "../bytes/byte-reader.js";
-import { chunkTiles } from "../capacity.js";
+import { DenseRows } from "../../storage/dense-rows.js";
+import type { ByteReader, Seekable } from "../bytes/byte-reader.js";
 import { ITEM_BYTES, type NumberType, readNumbers } from "../reading/numbers.js";
+import { byteLength, CHECKSUMS, checkedHeader, type Tensor, type TensorMetadata } from "./tensor.js";
 
 const MAX_HEADER_BYTES = 2 ** 23;
 const ARRAYS = { U8: Uint8Array, U32: Uint32Array, F32: Float32Array, F64: Float64Array };
 
-export interface Tensor {
-  readonly dtype: NumberType;
-  readonly shape: readonly number[];
-}
-
-export type FilledTensor = Tensor & { readonly chunks: Iterable<ArrayBufferView> };
 type TensorEntry = Tensor & { readonly data_offsets: [number, number] };
 
 export function isTensorFile(head: Buffer): boolean {
   return head.length > 8 && head.readUInt32LE(4) === 0 && head.toString("latin1", 8, 9) === "{";
-}
-
-function byteLength({ dtype, shape }: Tensor): number {
-  return shape.reduce((bytes, size) => bytes * size, ITEM_BYTES[dtype]);
 }
 
 function isSound(entry: TensorEntry): boolean {
@@ -36,11 +25,13 @@ function isSound(entry: TensorEntry): boolean {
 
 export class TensorFile {
   readonly name: string;
-  readonly metadata: Record<string, string | undefined>;
+  readonly metadata: TensorMetadata;
   /** Those whose type is known. */
   readonly tensors: Map<string, TensorEntry>;
   readonly #reader: ByteReader;
   readonly #start: number;
+  /** For each tensor, the checksum that the file states, and that of the bytes read in order so far. */
+  readonly #checksums = new Map<string, { stated: number; running: number; bytes: number }>();
 
   private constructor(reader: ByteReader, metadata: object, entries: [string, TensorEntry][]) {
     this.name = reader.name;
@@ -68,6 +59,29 @@ export class TensorFile {
     return new TensorFile(reader, __metadata__, entries);
   }
 
+  /**
+   * Call it first for a file of our own. It refuses a later version, and from then on each tensor that is read whole is
+   * held to its checksum. The first release wrote none.
+   */
+  async checkOwn(latestVersion: number): Promise<number> {
+    const { name, metadata } = this;
+    const version = Number(metadata.version);
+    if (!(version >= 1 && version <= latestVersion)) {
+      throw new InputError(
+        `${name} has format version ${metadata.version}, and this release reads up to version ${latestVersion}. Update umekomi.`,
+        { code: "LATER_VERSION", path: name, found: metadata.version, limit: latestVersion },
+      );
+    }
+    const { text, names } = checkedHeader(metadata, this.tensors);
+    const bytes = await this.array(CHECKSUMS, "U8", undefined, 4);
+    if (!bytes || !crc32) return version;
+    const [header, ...sums] = new Uint32Array(bytes.buffer);
+    if (header !== crc32(text)) throw this.#changed("header");
+    for (const [index, tensor] of names.entries())
+      this.#checksums.set(tensor, { stated: sums[index], running: 0, bytes: 0 });
+    return version;
+  }
+
   /** A tensor's description, if the file has it. It must have the type and the shape, where `undefined` is any size. */
   describe(name: string, types: readonly NumberType[], shape: readonly (number | undefined)[]): Tensor | undefined {
     const tensor = this.tensors.get(name);
@@ -84,14 +98,22 @@ export class TensorFile {
     const tensor = this.describe(name, [type], shape);
     if (!tensor) return undefined;
     const array = new ARRAYS[type](byteLength(tensor) / ITEM_BYTES[type]);
-    await this.#seek(name, 0);
-    await this.#reader.readInto(array);
+    await this.raw(name, 0, array);
     return array as InstanceType<(typeof ARRAYS)[Type]>;
   }
 
   /** Fills `target` with a tensor's numbers from `index`. Returns how many it read. */
   async numbers(name: string, index: number, target: Vector): Promise<number> {
-    return readNumbers(this.#reader, await this.#seek(name, index), target);
+    const filled = await readNumbers(this.#reader, await this.#seek(name, index), target);
+    this.#verify(name, index, target);
+    return filled;
+  }
+
+  /** The same, for a `target` of the tensor's own type. */
+  async raw(name: string, index: number, target: ArrayBufferView): Promise<void> {
+    await this.#seek(name, index);
+    await this.#reader.readInto(target);
+    this.#verify(name, index, target);
   }
 
   /** A float32 matrix, if the file has it. */
@@ -108,6 +130,21 @@ export class TensorFile {
     return this.#start + (this.tensors.get(name) as TensorEntry).data_offsets[0];
   }
 
+  #verify(name: string, index: number, read: ArrayBufferView): void {
+    const [sum, tensor] = [this.#checksums.get(name), this.tensors.get(name) as TensorEntry];
+    if (!sum || sum.bytes !== index * ITEM_BYTES[tensor.dtype] || read.byteLength === 0) return;
+    sum.running = crc32(bytesOf(read), sum.running);
+    sum.bytes += read.byteLength;
+    if (sum.bytes === byteLength(tensor) && sum.running !== sum.stated) throw this.#changed(name);
+  }
+
+  #changed(part: string): InputError {
+    return new InputError(
+      `${this.name} is damaged: the bytes of its ${part} have changed since it was saved, as their checksum shows.`,
+      { code: "DAMAGED_FILE", path: this.name, found: part },
+    );
+  }
+
   async #seek(name: string, index: number): Promise<NumberType> {
     const { dtype } = this.tensors.get(name) as TensorEntry;
     await this.#reader.seek(this.positionOf(name) + index * ITEM_BYTES[dtype]);
@@ -121,54 +158,4 @@ export function parseJson(name: string, json: { toString(): string }, part: stri
   } catch {
     throw damaged(name, `its ${part} is not valid JSON`);
   }
-}
-
-/** JSON, padded with spaces so that what follows it is aligned. */
-export function alignedJson(value: unknown): Buffer {
-  const json = Buffer.from(JSON.stringify(value));
-  return Buffer.concat([json, Buffer.alloc(-json.length & 7, " ")]);
-}
-
-export function arrayTensor(dtype: NumberType, array: ArrayBufferView | undefined, ...rowShape: number[]) {
-  return (
-    array && { dtype, shape: [array.byteLength / byteLength({ dtype, shape: rowShape }), ...rowShape], chunks: [array] }
-  );
-}
-
-export function matrixTensor(
-  dtype: NumberType,
-  matrix: RowSource | undefined,
-  encode = (values: Vector): ArrayBufferView => values,
-) {
-  function* chunks(source: RowSource) {
-    for (const { values } of chunkTiles(source)) yield encode(values);
-  }
-  return matrix && { dtype, shape: [matrix.rowCount, matrix.dim], chunks: chunks(matrix) };
-}
-
-/** Tensors and metadata that are undefined are left out. */
-export function* writeTensorFile(
-  metadata: Record<string, string | undefined>,
-  tensors: Record<string, FilledTensor | undefined>,
-) {
-  const present = Object.entries(tensors).filter((entry): entry is [string, FilledTensor] => entry[1] !== undefined);
-  let position = 0;
-  const entries = present.map(([name, { dtype, shape }]) => {
-    const start = position;
-    position += byteLength({ dtype, shape });
-    return [name, { dtype, shape, data_offsets: [start, position] }];
-  });
-  const header = alignedJson({ __metadata__: metadata, ...Object.fromEntries(entries) });
-  yield bytesOf(BigUint64Array.of(BigInt(header.length)));
-  yield header;
-  for (const [, { chunks }] of present) for (const chunk of chunks) yield bytesOf(chunk);
-}
-
-/** Refuses a file of a later release. */
-export function checkVersion({ name, metadata }: TensorFile, version: number): void {
-  if (metadata.version === String(version)) return;
-  throw new InputError(
-    `${name} has format version ${metadata.version}, and this release reads version ${version}. Update umekomi.`,
-    { code: "LATER_VERSION", path: name, found: metadata.version, limit: version },
-  );
 }

@@ -1,7 +1,6 @@
 import Papa from "papaparse";
-import { InputError } from "../../errors.js";
+import { InputError, malformed } from "../../errors.js";
 import { grouped } from "../../wording.js";
-import { malformed } from "../bytes/byte-reader.js";
 import { sourceName } from "../bytes/source.js";
 import { readText, type TextFileOptions } from "../bytes/text-file.js";
 

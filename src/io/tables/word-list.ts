@@ -6,6 +6,7 @@ import { STANDARD_INPUT, sourceName } from "../bytes/source.js";
 import type { TextFileOptions } from "../bytes/text-file.js";
 import { lineError, readTable, readWholeText, tableRows } from "./table.js";
 
+const LIST_FILE = /\.(txt|csv|tsv)$|^(\.{0,2}|~)\/[^,、]+$/i;
 const LIST_HEADING = /^(words?|terms?|tokens?|単語)$/i;
 const PAIR_HEADING =
   /^(source|target|src|tgt|trg|from|to|word[ _-]?[12ab]?|translation|english|japanese|en|ja|原語|訳語?)$/i;
@@ -31,16 +32,26 @@ async function readWordList(path: string, options: TextFileOptions): Promise<str
   return words;
 }
 
-/** The words of an option: a list, a file's path, or words with commas between. */
-export async function readWords(given: string | Iterable<string>, options: TextFileOptions): Promise<string[]> {
+/**
+ * The words of an option: a list, a file's path, or words with commas between. A lone item that is spelt like a file's
+ * name is a missing file, unless `isWord` knows it, as it may know node.js.
+ */
+export async function readWords(
+  given: string | Iterable<string>,
+  options: TextFileOptions,
+  isWord = (_word: string) => false,
+): Promise<string[]> {
   if (typeof given !== "string") return [...given];
-  const isPath = given === STANDARD_INPUT || existsSync(given) || /\.(txt|csv|tsv)$/i.test(given);
-  return isPath
-    ? readWordList(given, options)
-    : given
-        .split(/[,、]/)
-        .map((word) => word.trim())
-        .filter(Boolean);
+  const isPath = given === STANDARD_INPUT || existsSync(given) || LIST_FILE.test(given);
+  if (isPath || (mayBeFileName(given) && !isWord(given))) return readWordList(given, options);
+  return given
+    .split(/[,、]/)
+    .map((word) => word.trim())
+    .filter(Boolean);
+}
+
+export function mayBeFileName(given: unknown): given is string {
+  return typeof given === "string" && !/[,、]/.test(given) && /.[/\\].|.\.[a-z]\w*$/i.test(given) && !existsSync(given);
 }
 
 /** The first two columns, below any title and header. */

@@ -24,6 +24,13 @@ export function isUtf8(bytes: Uint8Array): boolean {
   }
 }
 
-export function absolutePath(path: string): string {
-  return path;
+export function memoryAdvice(): string {
+  return "Load fewer words, with `limit`.";
+}
+
+/** A page has no CRC-32 of its own, so files are read there without their checksums. */
+export const crc32 = undefined;
+
+export function readSync(): never {
+  throw new Error("A page has no files to leave rows in.");
 }

@@ -2,7 +2,7 @@ import type { Thread } from "../node/threads.js";
 import SearchWorker from "./worker.js?worker&inline";
 
 /** Only a page that is cross-origin isolated can share memory with workers. */
-export function availableParallelism(): number {
+export function usableCores(): number {
   return crossOriginIsolated ? navigator.hardwareConcurrency : 1;
 }
 

@@ -1,5 +1,5 @@
 import { expose } from "comlink";
-import { answerQueries } from "../../search/query-task.js";
+import { answerQueries } from "../../search/exact.js";
 import { outcomeOf } from "../outcome.js";
 
 // A batch of queries is the only task that a page runs.

@@ -1,8 +1,9 @@
 // Node's threads. The browser build has src/runtime/browser/threads.ts in its place.
+import { availableParallelism } from "node:os";
 import { MessageChannel, Worker } from "node:worker_threads";
 import type { Endpoint } from "comlink";
+import { addressLimit } from "./address-space.js";
 
-export { availableParallelism } from "node:os";
 export { setImmediate as nextTurn } from "node:timers/promises";
 
 export interface Thread {
@@ -10,11 +11,20 @@ export interface Thread {
   terminate(): unknown;
 }
 
-export function startThread(onDeath: (cause: string) => void): Thread {
+/** A thread reserves about a third of this, and the tables need the rest. */
+const ADDRESSES_PER_THREAD = 2e9;
+
+/** How many threads can work at once. UMEKOMI_CORES stands in for the system's count. */
+export function usableCores(): number {
+  const cores = Math.floor(Number(process.env.UMEKOMI_CORES)) || availableParallelism();
+  return Math.max(1, Math.min(cores, Math.floor(addressLimit() / ADDRESSES_PER_THREAD)));
+}
+
+export function startThread(onDeath: (cause: string) => void, makesGarbage = false): Thread {
   const { port1, port2 } = new MessageChannel();
   // The parent's flags are not passed on: some, such as --input-type, stop a worker from starting.
-  // Tasks make little garbage, and the default space for it is most of what a worker takes.
-  const resourceLimits = { maxYoungGenerationSizeMb: 8 };
+  // Most tasks make little garbage, and the default space for it is most of what a worker takes.
+  const resourceLimits = makesGarbage ? {} : { maxYoungGenerationSizeMb: 8 };
   const options = { execArgv: [], resourceLimits, workerData: port2, transferList: [port2] };
   const worker = new Worker(new URL("./worker.js", import.meta.url), options);
   worker.on("error", (error) => onDeath(error.message)).on("exit", (code) => onDeath(`it ended with status ${code}`));

@@ -3,8 +3,8 @@ import { expose } from "comlink";
 import { outcomeOf, type TaskOutcome } from "../outcome.js";
 
 /** With no name, the module is only loaded. */
-function runTask(module: string, name: string, input: unknown): Promise<TaskOutcome> {
-  return outcomeOf(async () => (await import(module))[name]?.(input));
+function runTask(module: string, name: string, input: unknown, report?: unknown): Promise<TaskOutcome> {
+  return outcomeOf(async () => (await import(module))[name]?.(input, report));
 }
 
 export type RunTask = typeof runTask;

@@ -1,7 +1,8 @@
 import { defineTask } from "../../runtime/pool.js";
+import { SENTENCE_END, TOKEN_END } from "../tokenizer/chunk.js";
 import type { Chunk } from "../tokenizer/chunker.js";
 import { joinTokens, type Splitter, splitChunk } from "../tokenizer/splitter.js";
-import { type EncodedChunk, SENTENCE_END, TOKEN_END, WordTable } from "./word-table.js";
+import { type EncodedChunk, WordTable } from "./word-table.js";
 
 export interface ChunkJob {
   readonly chunk: Chunk;
@@ -11,7 +12,7 @@ export interface ChunkJob {
 let table: WordTable | undefined;
 
 export function encodeChunk({ chunk, splitter }: ChunkJob): EncodedChunk {
-  table ??= new WordTable();
+  table ??= new WordTable("chunk");
   return table.encodeAlone(splitChunk(splitter, chunk));
 }
 

@@ -1,18 +1,26 @@
-import { checkWordCount, Vocabulary } from "../../embedding/vocabulary.js";
 import { mapInOrder, type Pool } from "../../runtime/pool.js";
+import type { CorpusSettings } from "../options.js";
 import { type ChunkJob, encodeTask } from "./chunk-tasks.js";
+import { DocumentIndex, type EncodedDocument } from "./document-index.js";
+import { type OpenCorpus, openCorpus } from "./open.js";
+import type { Corpus } from "./sources.js";
+import type { Spool } from "./spool.js";
 import { WordTable } from "./word-table.js";
 
-/** What one pass over a corpus finds. */
-export interface WordCounts {
-  /** The words that reach the minimum count, the most frequent first. */
-  readonly vocabulary: Vocabulary;
-  readonly counts: Float64Array;
-  /** For each word of the vocabulary, the id that stands for it in the spool. */
-  readonly ids: Uint32Array;
-  readonly distinct: number;
-  readonly tokens: number;
-  readonly highestCount: number;
+/** A corpus as word ids on disk. The table has the word and the count of each id. */
+export interface EncodedCorpus extends Omit<OpenCorpus, "jobs"> {
+  readonly table: WordTable;
+  readonly spool: Spool;
+  /** Empty unless they were asked for. */
+  readonly documents: readonly EncodedDocument[];
+}
+
+interface Encoding {
+  readonly pool: Pool;
+  readonly spool: Spool;
+  /** Their list grows with the corpus, so work that has no use for documents goes without. */
+  readonly keepsDocuments?: boolean;
+  readonly onIds?: (ids: Uint32Array) => void;
 }
 
 /**
@@ -22,52 +30,30 @@ export interface WordCounts {
 export async function countCorpus(
   jobs: AsyncIterable<ChunkJob>,
   pool: Pool,
-  onIds?: (ids: Uint32Array) => Promise<void>,
+  onChunk?: (ids: Uint32Array, lineEnds: Uint32Array) => Promise<void>,
 ): Promise<WordTable> {
-  const table = new WordTable();
+  const table = new WordTable("corpus");
   for await (const chunk of mapInOrder(pool, encodeTask, jobs)) {
     const ids = table.merge(chunk);
-    await onIds?.(ids);
+    await onChunk?.(ids, chunk.lineEnds);
   }
   return table;
 }
 
-/** Keeps the `most` frequent of the words that reach `minCount` or are wanted anyway. */
-export function buildVocabulary(
-  table: WordTable,
-  minCount: number,
-  isWanted?: (word: string) => boolean,
-  most = Infinity,
-): WordCounts {
-  let tokens = 0;
-  let highestCount = 0;
-  const tallies = new Map<number, number>();
-  table.forEach((_, count) => {
-    tokens += count;
-    highestCount = Math.max(highestCount, count);
-    if (count >= minCount) tallies.set(count, (tallies.get(count) ?? 0) + 1);
+/** Reads a corpus once, into the spool. */
+export async function encodeCorpus(
+  corpus: Corpus,
+  settings: CorpusSettings,
+  { pool, spool, keepsDocuments, onIds }: Encoding,
+): Promise<EncodedCorpus> {
+  const index = keepsDocuments ? new DocumentIndex() : undefined;
+  const { jobs, ...opened } = await openCorpus(corpus, settings, pool.size, {
+    onPiece: (piece) => index?.addPiece(piece),
   });
-  let [size, floor] = [0, minCount];
-  for (const [count, words] of [...tallies].sort(([a], [b]) => b - a)) {
-    if (size < most) [size, floor] = [size + words, count];
-  }
-  checkWordCount(Math.min(size, most), `At \`minCount: ${minCount}\`, the corpus`);
-  const kept: { id: number; count: number; word: string }[] = [];
-  table.forEach((id, count, spell) => {
-    if (count >= floor || isWanted?.(spell())) kept.push({ id, count, word: spell() });
+  const table = await countCorpus(jobs, pool, async (ids, lineEnds) => {
+    index?.addChunk(lineEnds, spool.length);
+    await spool.append(ids);
+    onIds?.(ids);
   });
-  kept.sort((a, b) => b.count - a.count).splice(most);
-  const counts = Float64Array.from(kept, ({ count }) => count);
-  const vocabulary = new Vocabulary(
-    kept.map(({ word }) => word),
-    counts,
-  );
-  return {
-    vocabulary,
-    counts,
-    ids: Uint32Array.from(kept, ({ id }) => id),
-    distinct: table.size,
-    tokens,
-    highestCount,
-  };
+  return { ...opened, table, spool, documents: index?.finish() ?? [] };
 }

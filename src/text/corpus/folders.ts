@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { explainSystemError, InputError } from "../../errors.js";
+import { checkInput } from "../../io/bytes/claims.js";
 import { STANDARD_INPUT } from "../../io/bytes/source.js";
 import { counted, grouped } from "../../wording.js";
 import type { SourceSettings } from "../options.js";
@@ -13,6 +14,8 @@ export interface CorpusFile {
   readonly path: string;
   /** The folder just below the one that was named, for a file that lies in one. */
   readonly label?: string;
+  /** For a file of a folder, its path below that. */
+  readonly id?: string;
 }
 
 async function globMatcher(globs: readonly string[]): Promise<(relative: string, name: string) => boolean> {
@@ -39,7 +42,8 @@ async function filesInFolder(root: string, { exclude, onNotice }: SourceSettings
       const kind = entry.isSymbolicLink() ? statSync(path, { throwIfNoEntry: false }) : entry;
       const excluded = isExcluded([...parts, name].join("/"), name) || isExcluded(path, name);
       if (kind?.isDirectory() && !excluded && !name.startsWith(".")) visit([...parts, name]);
-      else if (kind?.isFile() && !excluded && !NO_DOCUMENT.test(name)) files.push({ path, label: parts[0] });
+      else if (kind?.isFile() && !excluded && !NO_DOCUMENT.test(name))
+        files.push({ path, label: parts[0], id: [...parts, name].join("/") });
       else {
         const reason = excluded ? "by `exclude`" : name;
         leftOut.set(reason, (leftOut.get(reason) ?? 0) + 1);
@@ -69,5 +73,7 @@ export async function listFiles(paths: readonly string[], settings: SourceSettin
       throw explainSystemError(error, "read", (error as NodeJS.ErrnoException).path ?? path);
     }
   }
-  return lists.flat();
+  const files = lists.flat();
+  for (const { path } of files) checkInput(path);
+  return files;
 }

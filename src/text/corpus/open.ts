@@ -1,9 +1,8 @@
 import type { CorpusSettings } from "../options.js";
-import { japaneseOption, settleText } from "../tokenizer/choose.js";
+import { chooseTokenizer, guessTokenizer, japaneseOption } from "../tokenizer/choose.js";
 import { Chunker } from "../tokenizer/chunker.js";
-import type { TextSettings } from "../tokenizer/options.js";
-import type { Phrase } from "../tokenizer/phrases.js";
-import { prepareSplitters } from "../tokenizer/splitter.js";
+import { createSplitters } from "../tokenizer/splitter.js";
+import { Tokenizer } from "../tokenizer/tokenizer.js";
 import type { ChunkJob } from "./chunk-tasks.js";
 import { type Corpus, type Piece, readPieces } from "./sources.js";
 
@@ -16,11 +15,18 @@ const REASONS = {
 };
 
 export interface OpenCorpus {
-  /** Absent if the corpus begins with arrays of tokens, which are taken as they are. */
-  readonly text?: TextSettings;
-  readonly phrases?: readonly Phrase[];
+  readonly tokenizer: Tokenizer;
+  /** Whether it begins with arrays of tokens, which are taken as they are and so tell nothing about splitting. */
+  readonly isTokenArrays: boolean;
   /** Of any `threadCount` jobs in a row, each has a splitter of its own. */
   readonly jobs: AsyncIterable<ChunkJob>;
+}
+
+export interface Reading {
+  readonly showsTags?: boolean;
+  /** Whether text that looks like tokens is split at spaces, whatever the settings say. */
+  readonly keepsTokens?: boolean;
+  readonly onPiece?: (piece: Piece) => void;
 }
 
 /** Reads the start of a corpus to choose its tokenizer, and returns all of it as jobs for threads. */
@@ -28,7 +34,7 @@ export async function openCorpus(
   corpus: Corpus,
   settings: CorpusSettings,
   threadCount: number,
-  showsTags = false,
+  { showsTags = false, keepsTokens, onPiece }: Reading = {},
 ): Promise<OpenCorpus> {
   const isForced = japaneseOption(settings) !== undefined;
   const given = settings.phrases;
@@ -37,39 +43,51 @@ export async function openCorpus(
       ? await (await import("../phrases/phrase-list.js")).readPhrases(given, { ...settings, encoding: "utf-8" })
       : given;
   const pieces = readPieces(corpus, settings);
-  const head: Piece["content"][] = [];
+  const head: Piece[] = [];
   for (let length = 0; length < SAMPLE_LENGTH; ) {
     const { done, value } = await pieces.next();
     if (done) break;
-    head.push(value.content);
+    head.push(value);
     length += value.content.length || 1;
   }
-  const texts = head.filter((content) => typeof content === "string");
-  const text = settleText(settings, texts.map((content) => content.slice(0, SAMPLE_LENGTH)).join(""));
+  const texts = head.flatMap(({ content }) => (typeof content === "string" ? content.slice(0, SAMPLE_LENGTH) : []));
+  const sample = texts.join("");
+  const kind =
+    keepsTokens && guessTokenizer(sample) === "whitespace" ? "whitespace" : chooseTokenizer(settings, sample);
   if (texts.length > 0) {
-    const wasChosen = settings.tokenizer === "auto" && !isForced;
-    if (wasChosen) settings.onNotice?.(`Using \`tokenizer: "${text.tokenizer}"\`: ${REASONS[text.tokenizer]}.`);
-    if (text.normalize)
+    if (settings.tokenizer === "auto" && !isForced)
+      settings.onNotice?.(`Using \`tokenizer: "${kind}"\`: ${REASONS[kind]}.`);
+    if (settings.normalize)
       settings.onNotice?.("Widths are normalised and URLs removed, unless `normalize: false` is given.");
   }
 
-  async function* jobs(): AsyncGenerator<ChunkJob> {
-    try {
-      const splitters = prepareSplitters(text, threadCount, phrases, showsTags);
-      const chunker = new Chunker(text.tokenizer);
+  try {
+    const tokenizer = Tokenizer.fromChoices(settings, kind, phrases);
+    const splitters = createSplitters(tokenizer.settings, threadCount, showsTags);
+    async function* jobs(): AsyncGenerator<ChunkJob> {
+      const chunker = new Chunker(kind);
       let count = 0;
       const takeJobs = () =>
         chunker.ready.splice(0).map((chunk) => ({ chunk, splitter: splitters[count++ % threadCount] }));
-      for (const content of head.splice(0)) chunker.add(content);
-      for await (const { content } of pieces) {
-        chunker.add(content);
-        if (chunker.ready.length > 0) yield* takeJobs();
+      const add = (piece: Piece) => {
+        onPiece?.(piece);
+        chunker.add(piece.content);
+      };
+      try {
+        for (const piece of head.splice(0)) add(piece);
+        for await (const piece of pieces) {
+          add(piece);
+          if (chunker.ready.length > 0) yield* takeJobs();
+        }
+        chunker.finish();
+        yield* takeJobs();
+      } finally {
+        await pieces.return(undefined);
       }
-      chunker.finish();
-      yield* takeJobs();
-    } finally {
-      await pieces.return(undefined);
     }
+    return { tokenizer, isTokenArrays: texts.length === 0, jobs: jobs() };
+  } catch (error) {
+    await pieces.return(undefined);
+    throw error;
   }
-  return { text: texts.length > 0 ? text : undefined, phrases, jobs: jobs() };
 }

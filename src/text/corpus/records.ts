@@ -13,41 +13,45 @@ const MAX_RECORD_LENGTH = 2 ** 26;
 /** A header stands within this many lines of the top. */
 const HEADER_LINES = 10;
 const DEFAULT_FIELD = "text";
+const ID_FIELD = "id";
 
-export interface Document {
+interface TextRecord {
   text: string;
   label?: string;
+  id?: string;
 }
 
 /** Takes the whole records from the start of a text, and returns them with the length that they took. */
-type RecordParser = (text: string, line: number, isLast: boolean) => { records: Document[]; used: number };
+type RecordParser = (text: string, line: number, isLast: boolean) => { records: TextRecord[]; used: number };
 
 const sameName = (a: string, b: string) => a.trim().toLowerCase() === b.trim().toLowerCase();
 
-function missingField(path: string, line: number, field: string, flag: string, names: readonly string[]): InputError {
+function missingField(path: string, line: number, field: string, option: string, names: readonly string[]): InputError {
   return lineError(
     path,
     line,
-    `there is no field ${quoted(field)}, only ${names.slice(0, 12).map(quoted).join(", ")}. Name one with ${flag}.`,
+    `there is no field ${quoted(field)}, only ${names.slice(0, 12).map(quoted).join(", ")}. Name one with ${option}.`,
   );
 }
 
 function jsonParser(path: string, { textField = DEFAULT_FIELD, labelField }: SourceSettings): RecordParser {
-  const readRecord = (json: string, line: number): Document => {
+  const readRecord = (json: string, line: number): TextRecord => {
     let record: Record<string, unknown>;
     try {
       record = Object(JSON.parse(json));
     } catch {
       throw lineError(path, line, `${quoted(json)} is not valid JSON. Each line must be one object.`);
     }
-    const field = (wanted: string, flag: string) => {
+    const field = (wanted: string, option: string) => {
       const name = Object.hasOwn(record, wanted) ? wanted : Object.keys(record).find((key) => sameName(key, wanted));
-      if (name === undefined) throw missingField(path, line, wanted, flag, Object.keys(record));
+      if (name === undefined) throw missingField(path, line, wanted, option, Object.keys(record));
       if (record[name] instanceof Object)
         throw lineError(path, line, `the field ${quoted(name)} holds a list or an object, not text.`);
       return String(record[name] ?? "");
     };
+    const id = record[Object.keys(record).find((key) => sameName(key, ID_FIELD)) ?? ID_FIELD];
     return {
+      id: typeof id === "string" || typeof id === "number" ? String(id) : undefined,
       text: withLineFeeds(field(textField, "`textField`")),
       label: labelField && field(labelField, "`labelField`"),
     };
@@ -100,15 +104,16 @@ function tableParser(path: string, { textField = DEFAULT_FIELD, labelField }: So
         start = whole.indexOf("\n", start) + 1 || whole.length;
     }
     const { delimiter, headings = [] } = layout;
-    const columnOf = (field: string, flag: string) => {
+    const columnOf = (field: string, option: string) => {
       const column = headings.findIndex((heading) => sameName(heading, field));
-      if (column < 0 && !/^[1-9]\d*$/.test(field)) throw missingField(path, line - 1, field, flag, headings);
+      if (column < 0 && !/^[1-9]\d*$/.test(field)) throw missingField(path, line - 1, field, option, headings);
       return column < 0 ? Number(field) - 1 : column;
     };
     const [textColumn, labelColumn] = [
       columnOf(textField, "`textField`"),
       labelField ? columnOf(labelField, "`labelField`") : -1,
     ];
+    const idColumn = headings.findIndex((heading) => sameName(heading, ID_FIELD));
     const text = whole.slice(start, isLast ? undefined : whole.lastIndexOf("\n") + 1);
     const parse = (): Papa.ParseResult<string[]> =>
       new Papa.Parser({ delimiter, newline: "\n", fastMode: ignoresQuotes || undefined }).parse(text, 0, !isLast);
@@ -118,7 +123,7 @@ function tableParser(path: string, { textField = DEFAULT_FIELD, labelField }: So
       ignoresQuotes = true;
       parsed = parse();
     }
-    const records: Document[] = [];
+    const records: TextRecord[] = [];
     for (const [index, cells] of parsed.data.entries()) {
       if (parsed.errors[0]?.row === index) break;
       const filled = cells.findLastIndex((cell) => cell.trim()) + 1;
@@ -131,7 +136,7 @@ function tableParser(path: string, { textField = DEFAULT_FIELD, labelField }: So
             `the row has ${counted(cells.length, "cell")} in place of ${Math.max(width, textColumn + 1)}. Quote text that holds the separator.`,
           );
         }
-        records.push({ text: cells[textColumn], label: cells[labelColumn]?.trim() });
+        records.push({ text: cells[textColumn], label: cells[labelColumn]?.trim(), id: cells[idColumn]?.trim() });
       }
       line += cells.reduce((lines, cell) => lines + countLineEnds(cell), 1);
     }
@@ -146,7 +151,7 @@ export async function* readRecords(
   pieces: AsyncIterable<string>,
   path: string,
   settings: SourceSettings,
-): AsyncGenerator<Document[]> {
+): AsyncGenerator<TextRecord[]> {
   let parser: RecordParser | undefined;
   let pending = "";
   let line = 1 + settings.skipLines;

@@ -6,7 +6,11 @@ import { quoted } from "../../wording.js";
 import { type DocumentOptions, documentOptions, type SourceSettings } from "../options.js";
 import { withLineFeeds } from "../tokenizer/normalize.js";
 import { listFiles } from "./folders.js";
-import type { Document } from "./records.js";
+
+export interface Document {
+  text: string;
+  label?: string;
+}
 
 type Sentence = string | readonly string[];
 
@@ -17,7 +21,11 @@ export type Corpus = string | { paths: readonly string[] } | Iterable<Sentence> 
 export interface Piece {
   readonly content: Sentence;
   readonly label?: string;
+  /** A record's own id, or the path of a file in a folder. */
+  readonly id?: string;
   readonly endsDocument: boolean;
+  /** True for a plain text file that was named on its own, where each line can stand as a document. */
+  readonly isLineFile?: boolean;
 }
 
 function corpusPaths(corpus: Corpus): readonly string[] | undefined {
@@ -51,19 +59,19 @@ export function isRecordFile(path: string): boolean {
 }
 
 async function* readFiles(paths: readonly string[], settings: SourceSettings): AsyncGenerator<Piece> {
-  for (const { path, label } of await listFiles(paths, settings)) {
+  for (const { path, label, id } of await listFiles(paths, settings)) {
     const texts = chosenLines(readText(path, settings), settings);
     if (settings.textField || isRecordFile(path)) {
       const { readRecords } = await import("./records.js");
       for await (const records of readRecords(texts, path, settings)) {
         for (const record of records)
-          yield { content: `${record.text}\n`, label: record.label ?? label, endsDocument: true };
+          yield { content: `${record.text}\n`, label: record.label ?? label, id: record.id, endsDocument: true };
       }
       continue;
     }
     let last = "\n";
-    for await (last of texts) yield { content: last, label, endsDocument: false };
-    yield { content: last.endsWith("\n") ? "" : "\n", label, endsDocument: true };
+    for await (last of texts) yield { content: last, label, id, isLineFile: !id, endsDocument: false };
+    yield { content: last.endsWith("\n") ? "" : "\n", label, id, isLineFile: !id, endsDocument: true };
   }
 }
 

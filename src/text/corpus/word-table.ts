@@ -1,31 +1,24 @@
 import { InputError } from "../../errors.js";
-import { instantiate } from "../../runtime/kernels.js";
+import { createMemory, instantiate, PAGE_BYTES } from "../../runtime/kernels.js";
 import { layOut } from "../../runtime/layout.js";
+import { addressLimit } from "../../runtime/node/address-space.js";
 import { counted } from "../../wording.js";
-
-/** In text that is already split, these bytes follow each token and each sentence. UTF-8 never uses them. */
-export const TOKEN_END = 0xff;
-export const SENTENCE_END = 0xfe;
-export const MAX_CHUNK_BYTES = 2 ** 23;
-
-/** UTF-8 text that ends between two words. */
-export interface TextChunk {
-  readonly bytes: Uint8Array;
-  readonly splitAtSpaces: boolean;
-}
+import { MAX_CHUNK_BYTES, type TextChunk } from "../tokenizer/chunk.js";
 
 /** A chunk as ids of a table of its own, with that table's entries. */
 export interface EncodedChunk {
   readonly ids: Uint32Array;
   readonly entries: Uint8Array;
+  /** For each line that ends in the chunk, where among the ids. */
+  readonly lineEnds: Uint32Array;
 }
 
 interface WordsKernel {
-  memory: WebAssembly.Memory;
   entriesEnd: WebAssembly.Global;
   wordCount: WebAssembly.Global;
+  lineCount: WebAssembly.Global;
   clear(start: number): void;
-  encode(text: number, length: number, splitAtSpaces: boolean, ids: number): number;
+  encode(text: number, length: number, splitAtSpaces: boolean, ids: number, lineEnds: number): number;
   merge(other: number, otherEnd: number, ids: number, idCount: number, renumbering: number): void;
 }
 
@@ -33,15 +26,23 @@ interface WordsKernel {
 const { addresses, end: ENTRIES } = layOut({
   input: 12 * MAX_CHUNK_BYTES + 32,
   ids: 4 * MAX_CHUNK_BYTES + 8,
+  lineEnds: 4 * MAX_CHUNK_BYTES + 8,
   renumbering: 2 * MAX_CHUNK_BYTES + 8,
 });
 const ENTRY_HEAD = 16;
+const MAX_ENTRY_BYTES = 2 ** 31;
 
 /** Counts words, and numbers them from 1 in order of first appearance. Id 0 marks the end of a sentence. */
 export class WordTable {
-  readonly #kernel = instantiate<WordsKernel>("words");
+  readonly #memory: WebAssembly.Memory;
+  readonly #kernel: WordsKernel;
 
-  constructor() {
+  /** A table for single chunks reserves far fewer addresses than one for a whole corpus. */
+  constructor(scope: "chunk" | "corpus") {
+    const entryBytes = scope === "chunk" ? 16 * MAX_CHUNK_BYTES : Math.min(MAX_ENTRY_BYTES, addressLimit() / 5);
+    // The slots take a quarter of the entries' room.
+    this.#memory = createMemory(PAGE_BYTES, { mostBytes: ENTRIES + 1.25 * entryBytes + PAGE_BYTES });
+    this.#kernel = instantiate<WordsKernel>("words", this.#memory);
     this.#kernel.clear(ENTRIES);
   }
 
@@ -53,8 +54,15 @@ export class WordTable {
   encodeAlone({ bytes, splitAtSpaces }: TextChunk): EncodedChunk {
     this.#kernel.clear(ENTRIES);
     this.#bytes.set(bytes, addresses.input);
-    const idCount = this.#kernel.encode(addresses.input, bytes.length, splitAtSpaces, addresses.ids);
-    return { ids: this.#ids(idCount).slice(), entries: this.#bytes.slice(ENTRIES, this.#entriesEnd) };
+    const idCount = this.#kernel.encode(
+      addresses.input,
+      bytes.length,
+      splitAtSpaces,
+      addresses.ids,
+      addresses.lineEnds,
+    );
+    const lineEnds = new Uint32Array(this.#memory.buffer, addresses.lineEnds, this.#kernel.lineCount.value).slice();
+    return { ids: this.#ids(idCount).slice(), entries: this.#bytes.slice(ENTRIES, this.#entriesEnd), lineEnds };
   }
 
   /** Adds a chunk's counts. Returns its ids as this table numbers them, valid until the next call. */
@@ -77,7 +85,7 @@ export class WordTable {
 
   /** Visits each word in order of id. `spell` is lazy because most words are too rare to be kept. */
   forEach(visit: (id: number, count: number, spell: () => string) => void): void {
-    const { buffer } = this.#kernel.memory;
+    const { buffer } = this.#memory;
     const view = new DataView(buffer);
     const text = Buffer.from(buffer);
     const end = this.#entriesEnd;
@@ -88,7 +96,7 @@ export class WordTable {
   }
 
   get #bytes(): Uint8Array {
-    return new Uint8Array(this.#kernel.memory.buffer);
+    return new Uint8Array(this.#memory.buffer);
   }
 
   get #entriesEnd(): number {
@@ -96,6 +104,6 @@ export class WordTable {
   }
 
   #ids(count: number): Uint32Array {
-    return new Uint32Array(this.#kernel.memory.buffer, addresses.ids, count);
+    return new Uint32Array(this.#memory.buffer, addresses.ids, count);
   }
 }

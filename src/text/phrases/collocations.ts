@@ -131,7 +131,9 @@ export async function phrases(corpus: Corpus, options: PhraseOptions = {}): Prom
       found: settings.threshold,
     });
   const connectors = new Set(
-    settings.connectors === "english" ? ENGLISH_CONNECTORS : await readWords(settings.connectors ?? [], settings),
+    String(settings.connectors).toLowerCase() === "english"
+      ? ENGLISH_CONNECTORS
+      : await readWords(settings.connectors ?? [], settings),
   );
   return Spool.use((kept) =>
     Pool.use(settings.threads, settings.signal, async (pool) => {

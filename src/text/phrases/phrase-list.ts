@@ -25,7 +25,7 @@ export async function readPhrases(path: string, options: TextFileOptions): Promi
   });
 }
 
-export function writePhrases(phrases: readonly (Phrase & { score: number; count: number })[]): Buffer {
+export function writePhrases(phrases: readonly (Phrase & { score: number; count: number })[]): string {
   const data = phrases.map(({ words, score, count, pass }) => [
     words.join(" "),
     Number(score.toPrecision(6)),
@@ -33,5 +33,5 @@ export function writePhrases(phrases: readonly (Phrase & { score: number; count:
     pass,
   ]);
   const table = { fields: ["phrase", "score", "count", "pass"], data };
-  return Buffer.from(`${Papa.unparse(table, { delimiter: "\t", newline: "\n", escapeFormulae: GUARDED })}\n`);
+  return `${Papa.unparse(table, { delimiter: "\t", newline: "\n", escapeFormulae: GUARDED })}\n`;
 }

@@ -1,5 +1,4 @@
 import { OptionError } from "../../errors.js";
-import { absolutePath } from "../../runtime/node/platform.js";
 import { normalizeText } from "./normalize.js";
 import type { TextChoices, TextSettings } from "./options.js";
 import { UNSPACED_SCRIPTS } from "./words.js";
@@ -11,9 +10,13 @@ const HAN = /\p{sc=Han}/u;
 const ATTACHED_PUNCTUATION = /[\p{L}\p{M}]{2}[,.;:!?)"”»।]+$|^[("“«¿¡]+\p{L}/u;
 const LONE_PUNCTUATION = /^[,.;:!?()"。、]$/;
 
+const VOCABULARY_SAMPLE = 5000;
+
 const totalLength = (tokens: readonly string[]) => tokens.reduce((sum, token) => sum + token.length, 0);
 
-function guessTokenizer(sample: string): TextSettings["tokenizer"] {
+/** The tokenizer that a sample of text needs. */
+export function guessTokenizer(text: string): TextSettings["tokenizer"] {
+  const sample = normalizeText(text, { normalize: true, lowercase: false });
   const tokens = sample.split(/[ \t\n]+/).filter(Boolean);
   const unspaced = tokens.filter((token) => UNSPACED.test(token));
   if (totalLength(unspaced) > 0.05 * totalLength(tokens)) {
@@ -42,15 +45,17 @@ export function japaneseOption(choices: TextChoices & { tags?: boolean }): strin
   return name;
 }
 
-/** Settles `auto` from a sample of the text, and makes the dictionaries' paths hold from any folder. */
-export function settleText(choices: TextChoices, sample: string): TextSettings {
-  const { lemma, pos, lowercase, normalize, mecabDictionary, userDictionary } = choices;
+/** Settles `auto` from a sample of the text. */
+export function chooseTokenizer(choices: TextChoices, sample: string): TextSettings["tokenizer"] {
   const asked = japaneseOption(choices) ? "japanese" : choices.tokenizer;
-  const tokenizer =
-    asked === "auto" ? guessTokenizer(normalizeText(sample, { normalize: true, lowercase: false })) : asked;
-  const paths = {
-    mecabDictionary: mecabDictionary && absolutePath(mecabDictionary),
-    userDictionary: userDictionary && absolutePath(userDictionary),
-  };
-  return { tokenizer, lemma, pos, lowercase, normalize, ...paths };
+  return asked === "auto" ? guessTokenizer(sample) : asked;
+}
+
+/** The tokenizer that suits a vocabulary. Japanese has kana among its words, and Chinese has none. */
+export function tokenizerForWords(words: readonly string[]): TextSettings["tokenizer"] {
+  const step = Math.ceil(words.length / VOCABULARY_SAMPLE);
+  const sample = Array.from({ length: words.length / step }, (_, index) => words[index * step]);
+  const unspaced = sample.filter((word) => UNSPACED.test(word));
+  const withKana = unspaced.filter((word) => KANA.test(word));
+  return withKana.length > 0.1 * unspaced.length && withKana.length > 0.01 * sample.length ? "japanese" : "words";
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../../errors.js";
 import { grouped, quoted } from "../../wording.js";
-import { MAX_CHUNK_BYTES, SENTENCE_END, type TextChunk, TOKEN_END } from "../corpus/word-table.js";
+import { MAX_CHUNK_BYTES, SENTENCE_END, type TextChunk, TOKEN_END } from "./chunk.js";
 import type { TextSettings } from "./options.js";
 
 /** Text that is still to be split, or tokens. Threads can work on chunks independently. */

@@ -1,7 +1,7 @@
 // Joins the words of known phrases with "_", on bytes. Each pass takes the longest phrase at the leftmost place, and a
 // later pass sees what the earlier ones joined.
 import { sharedBuffer } from "../../runtime/node/platform.js";
-import { SENTENCE_END, TOKEN_END } from "../corpus/word-table.js";
+import { SENTENCE_END, TOKEN_END } from "./chunk.js";
 
 export const JOINER = "_";
 

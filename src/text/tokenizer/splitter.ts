@@ -1,34 +1,41 @@
-import { SENTENCE_END, type TextChunk, TOKEN_END } from "../corpus/word-table.js";
-import { type AnalyserThread, analyse, loadAnalyser } from "./japanese/analyser.js";
+import { SENTENCE_END, type TextChunk, TOKEN_END } from "./chunk.js";
+import { type AnalyserThread, analyse, analysersForThreads, sharedAnalyser } from "./japanese/analyser.js";
 import { normalizeText } from "./normalize.js";
 import type { TextSettings } from "./options.js";
-import { joinPhrases, type Phrase, phraseTables } from "./phrases.js";
+import { joinPhrases, phraseTables } from "./phrases.js";
 import { spaceWords } from "./words.js";
 
 /** All that one thread needs to split text. It can be sent to a worker. */
 export interface Splitter {
   /** Absent for one that is only given tokens. */
-  readonly settings?: TextSettings;
+  readonly rules?: Pick<TextSettings, "tokenizer" | "normalize" | "lowercase">;
   readonly analyser?: AnalyserThread;
   readonly phrases?: readonly Int32Array[];
 }
 
-/** One splitter for each thread. The dictionary is loaded only for Japanese. */
-export function prepareSplitters(
-  settings: TextSettings,
-  threadCount: number,
-  list: readonly Phrase[] = [],
-  showsTags = false,
-): Splitter[] {
-  const phrases = phraseTables(list);
-  if (settings.tokenizer !== "japanese") return Array(threadCount).fill({ settings, phrases });
-  return loadAnalyser(settings, threadCount, showsTags).map((analyser) => ({ settings, analyser, phrases }));
+function withoutAnalyser({ tokenizer, normalize, lowercase, phrases = [] }: TextSettings): Splitter {
+  return { rules: { tokenizer, normalize, lowercase }, phrases: phraseTables(phrases) };
 }
 
-function splitText({ settings, analyser }: Splitter, text: string): TextChunk {
-  const plain = settings ? normalizeText(text, settings) : text;
+/** For the calling thread alone. */
+export function createSplitter(settings: TextSettings): Splitter {
+  return {
+    ...withoutAnalyser(settings),
+    analyser: settings.tokenizer === "japanese" ? sharedAnalyser(settings) : undefined,
+  };
+}
+
+/** One splitter for each thread. */
+export function createSplitters(settings: TextSettings, threadCount: number, showsTags: boolean): Splitter[] {
+  const common = withoutAnalyser(settings);
+  if (settings.tokenizer !== "japanese") return Array(threadCount).fill(common);
+  return analysersForThreads(settings, threadCount, showsTags).map((analyser) => ({ ...common, analyser }));
+}
+
+function splitText({ rules, analyser }: Splitter, text: string): TextChunk {
+  const plain = rules ? normalizeText(text, rules) : text;
   if (analyser) return { bytes: analyse(analyser, plain), splitAtSpaces: false };
-  return { bytes: Buffer.from(settings?.tokenizer === "words" ? spaceWords(plain) : plain), splitAtSpaces: true };
+  return { bytes: Buffer.from(rules?.tokenizer === "words" ? spaceWords(plain) : plain), splitAtSpaces: true };
 }
 
 /** Splits text, takes tokens as they are, and joins the phrases in either. */
@@ -74,6 +81,6 @@ export function tokenLines(joined: Uint8Array): string[][] {
   return lines;
 }
 
-export function tokensOf(splitter: Splitter, text: string): string[] {
+export function tokensOf(splitter: Splitter, text: string | TextChunk): string[] {
   return tokenLines(joinTokens(splitChunk(splitter, text), TOKEN_END, SENTENCE_END)).flat();
 }

@@ -1,10 +1,92 @@
 import { type Given, resolveOptions } from "../../options.js";
-import { settleText } from "./choose.js";
+import { chooseTokenizer, tokenizerForWords } from "./choose.js";
 import { Chunker } from "./chunker.js";
-import { withLineFeeds } from "./normalize.js";
-import { textOptions } from "./options.js";
-import type { Phrase } from "./phrases.js";
-import { prepareSplitters, type Splitter, tokensOf } from "./splitter.js";
+import { HAS_ANALYSER, openDictionaries } from "./japanese/analyser.js";
+import { normalizeText, withLineFeeds } from "./normalize.js";
+import { type TextChoices, type TextSettings, textOptions } from "./options.js";
+import { JOINER, type Phrase } from "./phrases.js";
+import { createSplitter, type Splitter, tokensOf } from "./splitter.js";
+
+const ENDING = /^\p{sc=Hiragana}{1,3}$/u;
+const LONGEST_QUERY = 1000;
+
+/** Turns text into the words of an embedding, on the calling thread. A dictionary is loaded when it is first needed. */
+export class Tokenizer {
+  readonly settings: TextSettings;
+  /** The settings, unless they were only inferred from a vocabulary. */
+  readonly stored?: TextSettings;
+  #splitter?: Splitter;
+  #speller?: Splitter;
+
+  constructor(settings: TextSettings, isInferred = false) {
+    // Without the analyser, Japanese is split by the engine's own segmenter and keeps its endings.
+    const isServed = HAS_ANALYSER || settings.tokenizer !== "japanese";
+    const { lowercase, normalize, phrases } = settings;
+    this.settings = isServed ? settings : { tokenizer: "words", lemma: false, lowercase, normalize, phrases };
+    this.stored = isInferred ? undefined : this.settings;
+  }
+
+  /** Reads the dictionaries that are given as paths, so that the tokenizer no longer depends on where they lie. */
+  static fromChoices(
+    choices: TextChoices,
+    tokenizer: TextSettings["tokenizer"],
+    phrases?: readonly Phrase[],
+  ): Tokenizer {
+    const { lemma, pos, lowercase, normalize } = choices;
+    return new Tokenizer({
+      tokenizer,
+      lemma,
+      pos,
+      lowercase,
+      normalize,
+      ...openDictionaries(choices),
+      ...(phrases && { phrases }),
+    });
+  }
+
+  /** For an embedding that does not say how its text was split. */
+  static inferred(words: readonly string[], phrases?: readonly Phrase[]): Tokenizer {
+    return new Tokenizer(
+      { tokenizer: tokenizerForWords(words), lemma: false, lowercase: false, normalize: true, phrases },
+      true,
+    );
+  }
+
+  /** An inferred tokenizer may differ from the one that made the words, so it leaves whole what `isWord` knows. */
+  split(text: string, isWord?: (piece: string) => boolean): string[] {
+    this.#splitter ??= createSplitter(this.settings);
+    const splitter = this.#splitter;
+    if (this.stored || !isWord) return this.#tokens(splitter, text);
+    const pieces = text.split(/[ \t\n\r]+/);
+    const tokens = pieces.flatMap((piece) =>
+      isWord(piece) ? piece : this.#tokens({ ...splitter, phrases: [] }, piece),
+    );
+    return this.settings.phrases ? this.#tokens(splitter, tokens) : tokens;
+  }
+
+  /**
+   * Spells a query word as training would have: 食べました as 食べる, ＰＣ as PC, and new york as new_york, which is also
+   * how published files spell their phrases.
+   */
+  spell(word: string): string {
+    const settings = this.stored;
+    const plain = (settings ? normalizeText(word, settings) : word).trim().replace(/ +/g, JOINER);
+    if (settings?.tokenizer !== "japanese" || !(settings.lemma || settings.phrases) || word.length > LONGEST_QUERY)
+      return plain;
+    this.#speller ??= createSplitter({ ...settings, pos: undefined });
+    const [stem = plain, ...endings] = tokensOf(this.#speller, word);
+    return endings.every((ending) => settings.lemma && ENDING.test(ending)) ? stem : plain;
+  }
+
+  #tokens(splitter: Splitter, content: string | readonly string[]): string[] {
+    const chunker = new Chunker(this.settings.tokenizer);
+    chunker.add(typeof content === "string" ? withLineFeeds(content) : content);
+    return restoreSurrogates(
+      chunker.finish().flatMap((chunk) => tokensOf(splitter, chunk)),
+      String(content),
+    );
+  }
+}
 
 /**
  * A function that splits one text at a time, on the calling thread. With `auto`, it chooses anew for each text.
@@ -15,14 +97,11 @@ export function createTokenizer({
   ...options
 }: Given<typeof textOptions> & { phrases?: readonly Phrase[] } = {}): (text: string) => string[] {
   const choices = resolveOptions(textOptions, options);
-  const splitters: Record<string, Splitter> = {};
+  const tokenizers: Record<string, Tokenizer> = {};
   return (text) => {
-    const settings = settleText(choices, text.slice(0, 2 ** 16));
-    splitters[settings.tokenizer] ??= prepareSplitters(settings, 1, phrases)[0];
-    const chunker = new Chunker(settings.tokenizer);
-    chunker.add(withLineFeeds(text));
-    const tokens = chunker.finish().flatMap((chunk) => tokensOf(splitters[settings.tokenizer], chunk as string));
-    return restoreSurrogates(tokens, text);
+    const kind = chooseTokenizer(choices, text.slice(0, 2 ** 16));
+    tokenizers[kind] ??= Tokenizer.fromChoices(choices, kind, phrases);
+    return tokenizers[kind].split(text);
   };
 }
 

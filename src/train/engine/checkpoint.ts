@@ -1,32 +1,23 @@
 // The state of a run between two jobs: its tables and its position. The corpus is counted again on resuming.
 import { existsSync } from "node:fs";
-import { InputError } from "../../errors.js";
-import { damaged } from "../../io/bytes/byte-reader.js";
+import { damaged, hasCode, InputError } from "../../errors.js";
 import { checkWritable, writeWhole } from "../../io/bytes/write-whole.js";
 import { useOwnFile } from "../../io/safetensors/own-file.js";
-import { arrayTensor, parseJson, writeTensorFile } from "../../io/safetensors/tensor-file.js";
-import { flagName, type Hooks, optionText } from "../../options.js";
-import type { TrainSettings } from "../words/options.js";
-import type { Trainer } from "./tables.js";
+import { CHECKSUMS } from "../../io/safetensors/tensor.js";
+import { parseJson, type TensorFile } from "../../io/safetensors/tensor-file.js";
+import { arrayTensor, writeTensorFile } from "../../io/safetensors/write.js";
+import { firstNonFinite } from "../../math/products.js";
+import { type Hooks, optionText } from "../../options.js";
+import type { Trainer } from "./trainer.js";
 
 const KIND = {
   format: "umekomi-checkpoint",
-  version: 1,
-  refusal: "is no checkpoint. Remove it, or name another file with `checkpoint`.",
+  version: 2,
+  isReadBack: true,
+  refusal: "is no checkpoint. Remove it, or name another file as `checkpoint`.",
 };
 /** A checkpoint of less work than this may be replaced without asking. */
 const PRECIOUS_SECONDS = 60;
-/** These do not change what is learnt, or show in the corpus's fingerprint. */
-const FREE_OPTIONS = [
-  "threads",
-  "checkpoint",
-  "checkpointEvery",
-  "resume",
-  "keepOutputs",
-  "rule",
-  "phrases",
-  "vocabulary",
-];
 
 export interface TrainingPosition {
   epoch: number;
@@ -39,15 +30,63 @@ export interface TrainingPosition {
   seconds: number;
 }
 
-/** What must be the same on resuming, by the name that a message gives it. */
+/** What must be the same on resuming. */
 export type CheckpointMetadata = Record<string, unknown>;
 
 interface State {
-  readonly place: TrainingPosition;
+  readonly position: TrainingPosition;
   /** The threads that the epochs were cut into jobs for. */
   readonly threads: number;
+  /** By option. */
   readonly settings: CheckpointMetadata;
+  /** By the name that a message gives each. */
   readonly corpus: CheckpointMetadata;
+}
+
+/** Version 1 had other names for the position, for each setting, and for one checksum. */
+function fromVersion1({
+  place,
+  threads,
+  settings = {},
+  corpus,
+}: Omit<State, "position"> & { place: TrainingPosition }): State {
+  const { "the checksum of --from": start, ...rest } = corpus ?? {};
+  const optionOf = (flag: string) => flag.slice(2).replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+  return {
+    position: place,
+    threads,
+    settings: Object.fromEntries(Object.entries(settings).map(([flag, value]) => [optionOf(flag), value])),
+    corpus: { ...rest, "the checksum of `from`": start },
+  };
+}
+
+async function readState({ name, metadata, tensors }: TensorFile, version: number): Promise<State> {
+  const stored = Object(parseJson(name, String(metadata.state), "state"));
+  const state: State = version === 1 ? fromVersion1(stored) : stored;
+  const { settings, corpus, threads, position } = state;
+  if (
+    settings &&
+    corpus &&
+    threads > 0 &&
+    position?.job >= 0 &&
+    position.epoch >= 0 &&
+    (version === 1 || tensors.has(CHECKSUMS))
+  )
+    return state;
+  throw damaged(name, "its state lacks a part");
+}
+
+async function useCheckpoint<Result>(
+  path: string,
+  work: (file: TensorFile, version: number) => Promise<Result>,
+): Promise<Result> {
+  return useOwnFile(path, KIND, work).catch((error) => {
+    if (!hasCode(error, "DAMAGED_FILE")) throw error;
+    throw new InputError(
+      `The checkpoint ${path} is damaged, so the run cannot go on from it. Remove it to start again.`,
+      { code: "DAMAGED_FILE", path, cause: error },
+    );
+  });
 }
 
 export class Checkpoint {
@@ -55,71 +94,78 @@ export class Checkpoint {
   /** The state to go on from. */
   readonly saved?: State;
   readonly #settings: CheckpointMetadata;
+  readonly #hooks: Hooks;
+  #isFailing = false;
 
-  private constructor(path: string, settings: CheckpointMetadata, saved?: State) {
+  private constructor(path: string, settings: CheckpointMetadata, hooks: Hooks, saved?: State) {
     this.path = path;
     this.saved = saved;
     this.#settings = settings;
-    if (saved) this.#requireSame(saved.settings, settings, "other settings");
+    this.#hooks = hooks;
+    if (saved) this.#requireSame(saved.settings, settings, "other settings", optionText);
   }
 
-  /** Checks all that can be checked before the corpus is read. */
-  static async open(path: string, settings: TrainSettings, { onNotice }: Hooks): Promise<Checkpoint> {
+  /** Checks all that can be checked before the corpus is read. `settings` are the options that change what is learnt. */
+  static async open(path: string, settings: CheckpointMetadata, resume: boolean, hooks: Hooks): Promise<Checkpoint> {
     await checkWritable(path);
-    const corpusMetadata = Object.entries(settings).filter(([name]) => !FREE_OPTIONS.includes(name));
-    const state = existsSync(path)
-      ? await useOwnFile(path, KIND, async ({ metadata }) => parseJson(path, String(metadata.state), "state") as State)
-      : undefined;
-    if (
-      state &&
-      !(state.settings && state.corpus && state.threads > 0 && state.place?.job >= 0 && state.place.epoch >= 0)
-    )
-      throw damaged(path, "its state lacks a part");
-    if (settings.resume && !state)
-      onNotice?.(`There is no checkpoint at ${path}, so training starts from the beginning.`);
-    if (!settings.resume && state && state.place.seconds > PRECIOUS_SECONDS)
+    const state = existsSync(path) ? await useCheckpoint(path, readState) : undefined;
+    if (resume && !state) hooks.onNotice?.(`There is no checkpoint at ${path}, so training starts from the beginning.`);
+    if (!resume && state && state.position.seconds > PRECIOUS_SECONDS)
       throw new InputError(`${path} holds an unfinished run. Give \`resume\` to go on with it, or remove it.`, {
         code: "WOULD_OVERWRITE",
         path,
       });
-    const named = Object.fromEntries(corpusMetadata.map(([name, value]) => [flagName(name), value]));
-    return new Checkpoint(path, named, settings.resume ? state : undefined);
+    return new Checkpoint(path, settings, hooks, resume ? state : undefined);
   }
 
   async restore(trainer: Trainer, corpus: CheckpointMetadata): Promise<void> {
     if (!this.saved) return;
-    this.#requireSame(this.saved.corpus, corpus, "other input");
-    await useOwnFile(this.path, KIND, async (file) => {
+    this.#requireSame(this.saved.corpus, corpus, "other input", String);
+    await useCheckpoint(this.path, async (file) => {
       for (const [name, table] of Object.entries({ inputs: trainer.inputTable, outputs: trainer.outputTable })) {
         if (!file.describe(name, ["F32"], [table.length])) throw damaged(this.path, `it has no ${name}`);
         await file.numbers(name, 0, table);
+        if (firstNonFinite(table) >= 0) throw damaged(this.path, `its ${name} hold NaN or an infinity`);
       }
     });
   }
 
-  /** No job may be running. */
+  /** No job may be running. A checkpoint only protects a run, so one that cannot be written does not end it. */
   async save(trainer: Trainer, corpus: CheckpointMetadata, threads: number, position: TrainingPosition): Promise<void> {
-    const state: State = { place: position, threads, settings: this.#settings, corpus };
+    const { signal, onNotice } = this.#hooks;
+    const state: State = { position, threads, settings: this.#settings, corpus };
     const metadata = { format: KIND.format, version: String(KIND.version), state: JSON.stringify(state) };
     const tensors = {
       inputs: arrayTensor("F32", trainer.inputTable),
       outputs: arrayTensor("F32", trainer.outputTable),
     };
-    await writeWhole([[this.path, writeTensorFile(metadata, tensors)]]);
+    try {
+      await writeWhole([[this.path, writeTensorFile(metadata, tensors)]]);
+      this.#isFailing = false;
+      if (signal?.aborted) onNotice?.(`Saved ${this.path}. Give \`resume\` to go on from there.`);
+    } catch (error) {
+      if (!hasCode(error, "CANNOT_WRITE")) throw error;
+      if (signal?.aborted) onNotice?.(error.message);
+      else if (!this.#isFailing) onNotice?.(`${error.message} Training goes on, and will try again.`);
+      this.#isFailing = true;
+    }
   }
 
-  #requireSame(saved: CheckpointMetadata, given: CheckpointMetadata, what: string): void {
+  /** Only what is `given` is compared, since a run may have stored more. */
+  #requireSame(
+    saved: CheckpointMetadata,
+    given: CheckpointMetadata,
+    what: string,
+    nameOf: (key: string) => string,
+  ): void {
     const shown = (value: unknown) => (value === undefined || String(value) === "" ? "none" : String(value));
-    const differences = Object.keys({ ...saved, ...given })
-      .filter((name) => shown(saved[name]) !== shown(given[name]))
-      .map(
-        (name) =>
-          `${name.replace(/^--(.*)/, (_, flag) => optionText(flag.replace(/-(.)/g, (_: string, letter: string) => letter.toUpperCase())))} was ${shown(saved[name])} and is now ${shown(given[name])}`,
-      );
-    if (differences.length > 0)
-      throw new InputError(
-        `${this.path} was saved with ${what}: ${differences.join("; ")}. Give the same, or remove it to start again.`,
-        { code: "MISMATCH", path: this.path },
-      );
+    const differences = Object.keys(given)
+      .filter((key) => shown(saved[key]) !== shown(given[key]))
+      .map((key) => `${nameOf(key)} was ${shown(saved[key])} and is now ${shown(given[key])}`);
+    if (differences.length === 0) return;
+    throw new InputError(
+      `${this.path} was saved with ${what}: ${differences.join("; ")}. Give the same, or remove it to start again.`,
+      { code: "MISMATCH", path: this.path },
+    );
   }
 }

@@ -1,12 +1,9 @@
-import type { Embedding } from "../../embedding/embedding.js";
+// Runs the jobs of a schedule on all threads, epoch by epoch, with checkpoints between them.
 import { InputError } from "../../errors.js";
-import { forEachJob, type Pool } from "../../runtime/pool.js";
-import type { Spool } from "../../text/corpus/spool.js";
-import type { TrainOptions, TrainSettings } from "../words/options.js";
-import { trainingTask } from "../words/train-task.js";
+import { forEachJob, type Pool, type Task } from "../../runtime/pool.js";
 import type { TrainingPosition } from "./checkpoint.js";
-import type { Schedule } from "./schedule.js";
-import type { Trainer } from "./tables.js";
+import type { Rates, Schedule, Span } from "./schedule.js";
+import type { Trainer, TrainerThread } from "./trainer.js";
 
 /** Twice the loss of a decision made by tossing a coin. */
 const DIVERGED_LOSS = 2 * Math.LN2;
@@ -14,18 +11,38 @@ const DIVERGED_LOSS = 2 * Math.LN2;
 const CHECKPOINT_PATIENCE = 30;
 const DEFAULT_CHECKPOINT_SECONDS = 60;
 
+/** Some spans of the spool, for one thread to make examples from. */
+export interface TrainingJob {
+  readonly thread: TrainerThread;
+  readonly spool: number;
+  readonly spans: readonly Span[];
+  readonly seed: number;
+  readonly number: number;
+}
+
+export interface JobResult {
+  readonly loss: number;
+  readonly predictions: number;
+  /** The binary decisions that the predictions took. */
+  readonly decisions: number;
+}
+
 export interface TrainingPlan {
-  readonly settings: TrainSettings;
-  readonly hooks: TrainOptions;
-  readonly pool: Pool;
-  readonly spool: Spool;
-  readonly schedule: Schedule;
+  /** The model: it says what the examples of a job are. */
+  readonly task: Task<TrainingJob, JobResult>;
   readonly trainer: Trainer;
-  readonly tokens: number;
+  readonly schedule: Schedule;
+  readonly settings: Rates & { readonly seed: number; readonly checkpointEvery?: number };
+  readonly pool: Pool;
+  /** The descriptor of the spool. */
+  readonly spool: number;
   /** It is moved on as the jobs finish. */
   readonly position: TrainingPosition;
+  readonly signal?: AbortSignal;
+  /** With the share of all jobs that is done, and the epoch's mean loss so far. */
+  onJob(share: number, loss: number): void;
+  onEpoch(report: { epoch: number; loss: number }, stop: () => void): unknown;
   saveCheckpoint?(): Promise<void>;
-  snapshot(): Embedding;
 }
 
 export function stopwatch(): () => number {
@@ -33,27 +50,28 @@ export function stopwatch(): () => number {
   return () => (performance.now() - start) / 1000;
 }
 
-export function divergence({ lr }: TrainSettings): InputError {
+export function divergence({ lr }: Rates): InputError {
   return new InputError(`Training diverged at \`lr: ${lr}\`. Lower it, to ${Math.min(0.025, lr / 4)} for instance.`, {
     code: "DIVERGED",
     found: lr,
   });
 }
 
+const meanLoss = ({ loss, predictions }: TrainingPosition) => loss / (predictions || 1);
+
 /** Runs the epoch's jobs until they end or `shouldPause`. All that were started have finished when it returns. */
 async function runJobs(plan: TrainingPlan, clock: () => number, shouldPause: () => boolean): Promise<void> {
-  const { settings, hooks, pool, spool, schedule, trainer, position } = plan;
+  const { task, settings, pool, spool, schedule, trainer, position } = plan;
   const { jobsPerEpoch } = schedule;
   const runner = schedule.isBrief ? pool.inline : pool;
-  const total = plan.tokens * settings.epochs;
   const first = position.job;
   let finished = position.epoch * jobsPerEpoch + first;
   await forEachJob(jobsPerEpoch - first, trainer.threads.length, async (_, thread) => {
     if (position.job > first && shouldPause()) return;
     const job = position.job++;
-    const result = await runner.run(trainingTask, {
+    const result = await runner.run(task, {
       thread: trainer.threads[thread],
-      spool: spool.descriptor,
+      spool,
       spans: schedule.spans(position.epoch, job),
       seed: settings.seed,
       number: position.epoch * jobsPerEpoch + job,
@@ -63,34 +81,27 @@ async function runJobs(plan: TrainingPlan, clock: () => number, shouldPause: () 
     position.predictions += result.predictions;
     position.hasLearnt ||= result.predictions > 0;
     position.seconds = clock();
-    const done = Math.round((total * ++finished) / (settings.epochs * jobsPerEpoch));
-    hooks.onProgress?.({
-      phase: "training",
-      done,
-      total,
-      seconds: position.seconds,
-      loss: position.loss / (position.predictions || 1),
-    });
+    plan.onJob(++finished / (settings.epochs * jobsPerEpoch), meanLoss(position));
   });
 }
 
 export async function runEpochs(plan: TrainingPlan): Promise<void> {
-  const { settings, hooks, schedule, position, saveCheckpoint, snapshot } = plan;
+  const { settings, signal, schedule, position, saveCheckpoint } = plan;
   const [earlier, elapsed] = [position.seconds, stopwatch()];
   let due = saveCheckpoint ? (settings.checkpointEvery ?? DEFAULT_CHECKPOINT_SECONDS) : Infinity;
-  const shouldPause = () => elapsed() >= due || Boolean(hooks.signal?.aborted);
+  const shouldPause = () => elapsed() >= due || Boolean(signal?.aborted);
   const stopping = new AbortController();
   while (position.epoch < settings.epochs && !stopping.signal.aborted) {
     await runJobs(plan, () => earlier + elapsed(), shouldPause);
     if (position.job === schedule.jobsPerEpoch) {
-      const report = { epoch: position.epoch + 1, loss: position.loss / (position.predictions || 1) };
+      const report = { epoch: position.epoch + 1, loss: meanLoss(position) };
       Object.assign(position, { epoch: report.epoch, job: 0, loss: 0, predictions: 0 });
-      await hooks.onEpoch?.(report, { snapshot, stop: () => stopping.abort() });
+      await plan.onEpoch(report, () => stopping.abort());
     }
     if (!shouldPause()) continue;
     const saving = stopwatch();
     await saveCheckpoint?.();
-    hooks.signal?.throwIfAborted();
+    signal?.throwIfAborted();
     due =
       elapsed() + (settings.checkpointEvery ?? Math.max(DEFAULT_CHECKPOINT_SECONDS, CHECKPOINT_PATIENCE * saving()));
   }

@@ -1,10 +1,6 @@
-import type { TrainSettings } from "../words/options.js";
-
 const GOLDEN_RATIO = 0.6180339887;
-/** About 80 ms of one core, in the units of `workPerToken`: as long as a progress report should wait. */
+/** About 80 ms of one core, in the units of `workPerId`: as long as a progress report should wait. */
 const JOB_WORK = 5e8;
-const TYPICAL_NGRAM_WORK = 40;
-const TYPICAL_PATH_LENGTH = 11;
 
 /** A run of ids that is trained at one rate. Windows do not reach across its ends. */
 export interface Span {
@@ -14,19 +10,19 @@ export interface Span {
   readonly rate: number;
 }
 
-/** The output rows that answer for one predicted word, roughly. */
-export function decisionsPerWord({ loss, negative }: TrainSettings): number {
-  return loss === "hierarchical" ? TYPICAL_PATH_LENGTH : 1 + negative;
+export interface Workload {
+  /** Ids in the spool. */
+  readonly length: number;
+  /** In numbers that are multiplied. */
+  readonly workPerId: number;
+  readonly spanLength: number;
 }
 
-/** The words that are predicted at each position, on average. */
-export function predictionsPerToken({ model, window, fixedWindow }: TrainSettings): number {
-  return model === "cbow" ? 1 : fixedWindow ? 2 * window : window + 1;
-}
-
-function workPerToken(settings: TrainSettings): number {
-  const rows = predictionsPerToken(settings) * decisionsPerWord(settings) + 2 * settings.window;
-  return (settings.dim + 20) * (rows + (settings.rule ? TYPICAL_NGRAM_WORK : 0));
+/** The rate falls linearly from `lr` to `minLr`. */
+export interface Rates {
+  readonly epochs: number;
+  readonly lr: number;
+  readonly minLr: number;
 }
 
 function greatestCommonDivisor(a: number, b: number): number {
@@ -45,14 +41,14 @@ export class Schedule {
   readonly #spanCount: number;
   readonly #spansPerJob: number;
   readonly #stride: number;
-  readonly #settings: TrainSettings;
+  readonly #rates: Rates;
 
-  constructor(length: number, threads: number, settings: TrainSettings) {
-    const epochJobs = (length * workPerToken(settings)) / JOB_WORK;
+  constructor({ length, workPerId, spanLength }: Workload, threads: number, rates: Rates) {
+    const epochJobs = (length * workPerId) / JOB_WORK;
     this.#length = length;
-    this.#settings = settings;
-    this.isBrief = epochJobs * settings.epochs < 1;
-    this.spanLength = Math.max(1024, 200 * settings.window);
+    this.#rates = rates;
+    this.isBrief = epochJobs * rates.epochs < 1;
+    this.spanLength = spanLength;
     // One more than the length needs, because the cuts move from epoch to epoch.
     this.#spanCount = Math.ceil(length / this.spanLength) + 1;
     this.threadCount = this.isBrief ? 1 : Math.min(threads, Math.ceil(this.#spanCount / 8));
@@ -64,7 +60,7 @@ export class Schedule {
   }
 
   spans(epoch: number, job: number): Span[] {
-    const { lr, minLr, epochs } = this.#settings;
+    const { lr, minLr, epochs } = this.#rates;
     const shift = Math.floor(((epoch * GOLDEN_RATIO) % 1) * this.spanLength);
     const cut = (span: number) => Math.min(this.#length, Math.max(0, span * this.spanLength - shift));
     const start = job * this.#spansPerJob;

@@ -1,13 +1,13 @@
-import { Embedding } from "../../embedding/embedding.js";
 import { GEOMETRIES } from "../../embedding/geometry.js";
 import type { Space } from "../../embedding/options.js";
 import { Vocabulary } from "../../embedding/vocabulary.js";
 import type { Graph } from "../../graph/graph.js";
 import { GraphArena, NO_NODE, trainQueriesTask } from "../../graph/kernel.js";
+import type { Points } from "../../graph/named-points.js";
 import { Random } from "../../math/random.js";
 import { forEachJob, type Pool } from "../../runtime/pool.js";
-import { DenseRowsBuilder } from "../../storage/dense-rows.js";
-import type { HierarchyOptions, HierarchySettings } from "./options.js";
+import { DenseRows, DenseRowsBuilder } from "../../storage/dense-rows.js";
+import type { HierarchyProgress, HierarchySettings } from "./options.js";
 import { chooseRecipe } from "./recipes.js";
 import { hasLoneRoot, spacingsOf } from "./starts.js";
 
@@ -17,12 +17,13 @@ const MOST_THREADS = 4;
 const LEAST_JOB = 1e6;
 const LONGEST_JOB = 5e7;
 
-export interface Fitting extends Pick<HierarchyOptions, "onProgress"> {
+export interface Fitting {
   readonly settings: HierarchySettings;
   readonly space: Space;
   readonly dim: number;
   /** The nodes that this knows stay where they are. */
-  readonly fixed?: Embedding;
+  readonly fixed?: Points;
+  onProgress(progress: HierarchyProgress): Promise<void>;
   readonly pool: Pool;
 }
 
@@ -40,7 +41,7 @@ function queriesOf({ parents, positives }: Graph, frozen: Uint8Array): Uint32Arr
 export async function fitPoints(
   graph: Graph,
   { settings, space, dim, fixed, pool, onProgress }: Fitting,
-): Promise<Embedding> {
+): Promise<Points & { matrix: DenseRows; edges: Uint32Array }> {
   const { names, parents, positives, links } = graph;
   const nodeCount = names.length;
   const recipe = chooseRecipe(settings, space, dim, nodeCount, positives.pairCount);
@@ -89,7 +90,7 @@ export async function fitPoints(
       });
     });
     if (movesSubtrees) arena.kernel.moveSubtrees(rate, epoch + 1);
-    onProgress?.({ done: epoch + 1, total: epochs });
+    await onProgress({ done: epoch + 1, total: epochs });
   }
   arena.kernel.settlePoints();
 
@@ -98,5 +99,6 @@ export async function fitPoints(
   for (const node of added) points.append().set(arena.point(node));
   const vocabulary = (fixed?.vocabulary ?? new Vocabulary([])).concat(added.map((node) => names[node]));
   const edges = graph.pairs.map((node) => (fixed ? vocabulary.require(names[node]) : node));
-  return new Embedding(vocabulary, fixed?.matrix.concat(points.finish()) ?? points.finish(), { space, edges });
+  const matrix = fixed ? DenseRows.from(fixed.matrix).concat(points.finish()) : points.finish();
+  return { space, words: vocabulary.words, vocabulary, matrix, edges };
 }

@@ -1,25 +1,9 @@
 import { SPACES } from "../../embedding/options.js";
-import {
-  choice,
-  encodingOption,
-  flag,
-  type Given,
-  type Hooks,
-  integer,
-  real,
-  type Settings,
-  seedOption,
-  threadsOption,
-} from "../../options.js";
+import { edgeOptions } from "../../graph/options.js";
+import type { OutlineHook } from "../../io/capacity.js";
+import { choice, type Given, type Hooks, integer, real, type Settings, seedOption } from "../../options.js";
 
 export const DEFAULT_DIM = 10;
-
-export const edgeOptions = {
-  undirected: flag("the edges form a network, not a hierarchy"),
-  parentFirst: flag("in a table without a header, the parent comes before the child"),
-  encoding: encodingOption,
-  threads: threadsOption,
-};
 
 export const hierarchyOptions = {
   dim: integer(`coordinates of each point (default: ${DEFAULT_DIM})`, undefined, 2, 4096),
@@ -41,7 +25,6 @@ export const hierarchyOptions = {
   ...edgeOptions,
 };
 
-export type EdgeSettings = Pick<Settings<typeof edgeOptions>, "encoding" | "parentFirst"> & Hooks;
 export type HierarchySettings = Settings<typeof hierarchyOptions>;
 
 export interface HierarchyProgress {
@@ -50,6 +33,6 @@ export interface HierarchyProgress {
   total: number;
 }
 
-export interface HierarchyOptions extends Given<typeof hierarchyOptions>, Hooks {
+export interface HierarchyOptions extends Given<typeof hierarchyOptions>, Hooks, OutlineHook {
   onProgress?: (progress: HierarchyProgress) => void;
 }

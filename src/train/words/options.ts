@@ -2,6 +2,7 @@ import type { Embedding } from "../../embedding/embedding.js";
 import { SPACES } from "../../embedding/options.js";
 import { MAX_BUCKETS, type NgramRule, parseLengths } from "../../embedding/subwords.js";
 import { OptionError } from "../../errors.js";
+import type { OutlineHook } from "../../io/capacity.js";
 import {
   choice,
   flag,
@@ -104,6 +105,25 @@ export function resolveTrainOptions({ from, ...options }: TrainOptions): TrainSe
   return { ...settings, lr, minLr, rule: lengths && { ...lengths, buckets: settings.buckets } };
 }
 
+/** These do not change what is learnt, or they show in the corpus's checksum. */
+const FREE_ON_RESUMING = [
+  "threads",
+  "checkpoint",
+  "checkpointEvery",
+  "resume",
+  "keepOutputs",
+  "rule",
+  "phrases",
+  "vocabulary",
+  "mecabDictionary",
+  "userDictionary",
+];
+
+/** The settings that a run must keep when it is resumed. */
+export function lastingSettings(settings: TrainSettings): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(settings).filter(([name]) => !FREE_ON_RESUMING.includes(name)));
+}
+
 export interface TrainProgress {
   phase: "counting" | "training";
   /** Tokens read in this phase, over all epochs. */
@@ -123,7 +143,7 @@ export interface EpochReport {
   loss: number;
 }
 
-export interface TrainOptions extends Given<typeof trainOptions>, Hooks {
+export interface TrainOptions extends Given<typeof trainOptions>, Hooks, OutlineHook {
   onProgress?: (progress: TrainProgress) => void;
   /** Training waits for it. `snapshot` copies the vectors as they are now, and `stop` makes this epoch the last. */
   onEpoch?: (report: EpochReport, control: { snapshot(): Embedding; stop(): void }) => unknown;

@@ -1,15 +1,17 @@
 import { crc32 } from "node:zlib";
 import type { Embedding } from "../../embedding/embedding.js";
 import { InputError } from "../../errors.js";
-import type { WordCounts } from "../../text/corpus/encode.js";
 import { byteSize, counted } from "../../wording.js";
 import { writeHuffmanTree } from "../engine/huffman.js";
-import { decisionsPerWord, predictionsPerToken, type Schedule } from "../engine/schedule.js";
-import { Trainer } from "../engine/tables.js";
+import type { Schedule } from "../engine/schedule.js";
+import { type Trainer, trainerSize } from "../engine/trainer.js";
+import type { WordCounts } from "./build-vocabulary.js";
 import { placeOnHyperboloid, steepnessFor } from "./hyperboloid.js";
 import { planInputRows } from "./input-rows.js";
 import type { TrainSettings } from "./options.js";
 import { keepingChances, writeAliasTable, writeIdTable } from "./sampling.js";
+import { trainerShapeOf, WordTrainer } from "./word-trainer.js";
+import { decisionsPerWord, predictionsPerToken } from "./workload.js";
 
 /** A sum of the rates of a row's decisions, beyond which more does not improve it. */
 const AMPLE_TRAINING = 2000;
@@ -48,7 +50,7 @@ export function prepareTables(
     spanLength,
     threadCount,
   };
-  const { needed, limit } = Trainer.size(shape);
+  const { needed, limit } = trainerSize(trainerShapeOf(shape));
   if (needed > limit) {
     const buckets = settings.rule ? ` and ${counted(rows.buckets.length, "bucket")}` : "";
     throw new InputError(
@@ -58,7 +60,7 @@ export function prepareTables(
     );
   }
 
-  const trainer = new Trainer(shape);
+  const trainer = new WordTrainer(shape);
   writeIdTable(wordCounts.ids, chances, trainer.idTable);
   const allKept = kept.reduce((sum, count) => sum + count);
   const outputUses = hierarchical

@@ -1,22 +1,7 @@
 import { defineTask } from "../../runtime/pool.js";
 import { readSpool } from "../../text/corpus/spool.js";
-import type { Span } from "../engine/schedule.js";
-import { openTrainKernel, type TrainerThread } from "../engine/tables.js";
-
-export interface TrainingJob {
-  readonly thread: TrainerThread;
-  readonly spool: number;
-  readonly spans: readonly Span[];
-  readonly seed: number;
-  readonly number: number;
-}
-
-export interface JobResult {
-  readonly loss: number;
-  readonly predictions: number;
-  /** The yes-or-no decisions that the predictions took. */
-  readonly decisions: number;
-}
+import type { JobResult, TrainingJob } from "../engine/epochs.js";
+import { openTrainKernel } from "../engine/trainer.js";
 
 export function runTrainingJob({ thread, spool, spans, seed, number }: TrainingJob): JobResult {
   const { kernel, ids } = openTrainKernel(thread);

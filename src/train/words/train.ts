@@ -3,48 +3,72 @@ import { crc32 } from "node:zlib";
 import { Embedding } from "../../embedding/embedding.js";
 import { InputError } from "../../errors.js";
 import { Pool } from "../../runtime/pool.js";
-import { openCorpus } from "../../text/corpus/open.js";
 import { type Corpus, corpusName } from "../../text/corpus/sources.js";
 import { Spool } from "../../text/corpus/spool.js";
+import { Tokenizer } from "../../text/tokenizer/tokenizer.js";
 import { grouped } from "../../wording.js";
-import { Checkpoint, type TrainingPosition } from "../engine/checkpoint.js";
+import { Checkpoint } from "../engine/checkpoint.js";
 import { divergence, runEpochs } from "../engine/epochs.js";
 import { Schedule } from "../engine/schedule.js";
 import { extractVectors } from "./extract-vectors.js";
-import { resolveTrainOptions, type TrainOptions } from "./options.js";
+import { lastingSettings, resolveTrainOptions, type TrainOptions, type TrainSettings } from "./options.js";
+import { type Run, readCorpus } from "./read-corpus.js";
 import { prepareTables, shareHotRows } from "./tables.js";
+import { trainingTask } from "./train-task.js";
 import { copyStart, joinWithStart, openStart } from "./update.js";
-import { type Run, readVocabulary } from "./vocabulary.js";
+import { workloadOf } from "./workload.js";
+
+/** A run whose settings are known, with those that it takes from its start. */
+export interface Training {
+  readonly settings: TrainSettings;
+  readonly hooks: TrainOptions;
+  readonly start?: Embedding;
+  /** Whether the result may stay in the tables' memory. That saves a copy, but holds all of the tables while it lives. */
+  readonly inPlace?: boolean;
+}
+
+/** Arrays of tokens say nothing about how text is split, so the start's tokenizer holds for them. */
+function tokenizerOf(
+  { tokenizer, isTokenArrays, wordCounts }: Awaited<ReturnType<typeof readCorpus>>,
+  start?: Embedding,
+) {
+  if (!isTokenArrays || start?.textSettings) return tokenizer;
+  const { phrases } = tokenizer.settings;
+  return phrases && Tokenizer.inferred(wordCounts.vocabulary.words, phrases);
+}
 
 /** `onTraining` is called when the first job is about to start. */
 async function learn(
   corpus: Corpus,
-  run: Run,
+  run: Run & Training,
   checkpoint: Checkpoint | undefined,
   onTraining: () => void,
 ): Promise<Embedding> {
   const { name, settings, hooks, pool, spool, start } = run;
-  const { text, phrases, jobs } = await openCorpus(corpus, { ...hooks, ...settings }, pool.size);
-  const wordCounts = await readVocabulary(jobs, run);
+  const text = await readCorpus(corpus, run);
+  const { wordCounts } = text;
+  const { vocabulary, tokens } = wordCounts;
+  hooks.onOutline?.({ space: settings.space, subwords: settings.rule, words: vocabulary.words });
   const threads = checkpoint?.saved?.threads ?? pool.size;
-  const schedule = new Schedule(spool.length, threads, settings);
+  const schedule = new Schedule(workloadOf(spool.length, settings), threads, settings);
+  const frozen = settings.freeze ? start : undefined;
   const { trainer, rows } = prepareTables(
     wordCounts,
     schedule,
     Math.min(pool.size, schedule.threadCount),
     settings,
-    settings.freeze ? start : undefined,
+    frozen,
   );
-  if (start) copyStart(start, trainer, wordCounts.vocabulary.words, rows, settings);
+  if (start) copyStart(start, trainer, vocabulary.words, rows, settings);
 
   const corpusMetadata = {
-    "the number of tokens": grouped(wordCounts.tokens),
+    "the number of tokens": grouped(tokens),
     "the number of words": grouped(wordCounts.ids.length),
-    "the corpus's checksum": wordCounts.checksum,
-    "the checksum of --from": start && checkpoint && crc32(trainer.inputTable),
+    "the corpus's checksum": text.checksum,
+    "the checksum of `from`": start && checkpoint && crc32(trainer.inputTable),
   };
   await checkpoint?.restore(trainer, corpusMetadata);
-  const position: TrainingPosition = checkpoint?.saved?.place ?? {
+  const position = checkpoint?.saved?.position ?? {
     epoch: 0,
     job: 0,
     loss: 0,
@@ -53,29 +77,36 @@ async function learn(
     seconds: 0,
   };
   if (checkpoint?.saved) hooks.onNotice?.(`Resuming in epoch ${Math.min(settings.epochs, position.epoch + 1)}.`);
-  shareHotRows(trainer, (settings.epochs * wordCounts.tokens * settings.lr) / 2 / schedule.spanLength);
+  shareHotRows(trainer, (settings.epochs * tokens * settings.lr) / 2 / schedule.spanLength);
 
-  const result = (isLast: boolean) => {
-    const { matrix, metadata } = extractVectors(trainer, rows, wordCounts, settings, isLast);
+  const tokenizer = tokenizerOf(text, start);
+  const result = (inPlace = false) => {
+    const { matrix, metadata } = extractVectors(trainer, rows, wordCounts, settings, inPlace);
     if (!matrix.isFinite()) throw divergence(settings);
-    const trained = new Embedding(wordCounts.vocabulary, matrix, { ...metadata, textSettings: text, phrases });
-    return start && !run.listed ? joinWithStart(start, trained, settings.freeze) : trained;
+    const trained = { vocabulary, matrix, metadata: { ...metadata, tokenizer } };
+    return start ? joinWithStart(start, trained, settings) : new Embedding(trained);
   };
-  const saveCheckpoint =
-    checkpoint &&
-    (async () => {
-      await checkpoint.save(trainer, corpusMetadata, threads, position);
-      if (hooks.signal?.aborted) hooks.onNotice?.(`Saved ${checkpoint.path}. Give \`resume\` to go on from there.`);
-    });
+  const total = tokens * settings.epochs;
   onTraining();
   await runEpochs({
-    ...run,
-    schedule,
+    task: trainingTask,
     trainer,
-    tokens: wordCounts.tokens,
+    schedule,
+    settings,
+    pool,
+    spool: spool.descriptor,
     position,
-    saveCheckpoint,
-    snapshot: () => result(false),
+    signal: hooks.signal,
+    onJob: (share, loss) =>
+      hooks.onProgress?.({
+        phase: "training",
+        done: Math.round(total * share),
+        total,
+        seconds: position.seconds,
+        loss,
+      }),
+    onEpoch: (report, stop) => hooks.onEpoch?.(report, { snapshot: () => result(), stop }),
+    saveCheckpoint: checkpoint && (() => checkpoint.save(trainer, corpusMetadata, threads, position)),
   });
   if (!position.hasLearnt) {
     throw new InputError(
@@ -83,19 +114,25 @@ async function learn(
       { code: "NOTHING_TO_LEARN", path: name },
     );
   }
-  return result(true);
+  return result(run.inPlace);
 }
 
-/** @internal `train`, but it leaves the checkpoint for the caller to remove once the result is safe. */
-export async function trainKeepingCheckpoint(corpus: Corpus, given: TrainOptions): Promise<Embedding> {
+export async function planTraining(given: TrainOptions): Promise<Training> {
   resolveTrainOptions(given);
   const { start, options } = await openStart(given);
-  const settings = resolveTrainOptions(options);
-  const { signal } = options;
-  const checkpoint = settings.checkpoint ? await Checkpoint.open(settings.checkpoint, settings, options) : undefined;
-  const listed =
-    settings.vocabulary &&
-    new Set(await (await import("../../io/tables/word-list.js")).readWords(settings.vocabulary, settings));
+  return { start, settings: resolveTrainOptions(options), hooks: options };
+}
+
+/** It leaves the checkpoint for the caller to remove once the result is safe. */
+export async function runTraining(corpus: Corpus, training: Training): Promise<Embedding> {
+  const { settings, hooks } = training;
+  const { signal } = hooks;
+  const checkpoint = settings.checkpoint
+    ? await Checkpoint.open(settings.checkpoint, lastingSettings(settings), settings.resume, hooks)
+    : undefined;
+  const listed = settings.vocabulary
+    ? new Set(await (await import("../../io/tables/word-list.js")).readWords(settings.vocabulary, settings))
+    : undefined;
 
   // An abort ends the workers at once, unless their jobs must finish for a checkpoint.
   const [ending, listening] = [new AbortController(), new AbortController()];
@@ -103,18 +140,14 @@ export async function trainKeepingCheckpoint(corpus: Corpus, given: TrainOptions
   signal?.addEventListener("abort", () => ending.abort(signal.reason), { signal: listening.signal });
   try {
     return await Spool.use((spool) =>
-      Pool.use(settings.threads, ending.signal, (pool) => {
-        const run = {
-          name: corpusName(corpus),
-          settings,
-          hooks: options,
-          pool,
-          spool,
-          start,
-          listed: listed || undefined,
-        };
-        return learn(corpus, run, checkpoint, () => checkpoint && listening.abort());
-      }),
+      Pool.use(settings.threads, ending.signal, (pool) =>
+        learn(
+          corpus,
+          { ...training, name: corpusName(corpus), pool, spool, listed },
+          checkpoint,
+          () => checkpoint && listening.abort(),
+        ),
+      ),
     );
   } finally {
     listening.abort();
@@ -126,7 +159,7 @@ export async function trainKeepingCheckpoint(corpus: Corpus, given: TrainOptions
  * @example const embedding = await train("corpus.txt", { dim: 100, model: "cbow" })
  */
 export async function train(corpus: Corpus, options: TrainOptions = {}): Promise<Embedding> {
-  const embedding = await trainKeepingCheckpoint(corpus, options);
+  const embedding = await runTraining(corpus, await planTraining(options));
   if (options.checkpoint) await rm(options.checkpoint, { force: true });
   return embedding;
 }

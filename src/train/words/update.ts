@@ -1,14 +1,16 @@
 // Training that goes on from an existing embedding. Only the words that the new corpus uses are in the tables.
 
 import { Embedding } from "../../embedding/embedding.js";
+import type { Contents } from "../../embedding/metadata.js";
 import { bucketsOf, Subwords } from "../../embedding/subwords.js";
 import { Vocabulary } from "../../embedding/vocabulary.js";
 import { InputError, OptionError } from "../../errors.js";
 import { addScaled } from "../../math/vector.js";
 import { optionText } from "../../options.js";
 import { DenseRows } from "../../storage/dense-rows.js";
+import type { Rows } from "../../storage/rows.js";
 import { corpusOptionsFor } from "../../text/corpus/word-counts.js";
-import type { Trainer } from "../engine/tables.js";
+import type { Trainer } from "../engine/trainer.js";
 import type { InputRows } from "./input-rows.js";
 import type { TrainOptions, TrainSettings } from "./options.js";
 
@@ -16,13 +18,14 @@ import type { TrainOptions, TrainSettings } from "./options.js";
 export async function openStart(options: TrainOptions): Promise<{ start?: Embedding; options: TrainOptions }> {
   const { from, signal, onNotice } = options;
   if (from === undefined) return { options };
-  const { embeddingOf, readPath } = await import("../../io/load.js");
+  const { readPath } = await import("../../io/load.js");
   const start =
-    typeof from === "string" ? embeddingOf(await readPath(from, { signal, onNotice }, { wantsOutputs: true })) : from;
+    typeof from === "string" ? new Embedding(await readPath(from, { signal, onNotice }, { wantsOutputs: true })) : from;
   const name = typeof from === "string" ? from : "The starting embedding";
   if (start.space !== "euclidean" || options.space === "poincare")
     throw new InputError("`from` needs Euclidean vectors, and trains in Euclidean space.", { code: "WRONG_SPACE" });
   const { subwords, outputs } = start.metadata;
+  if (!options.vocabulary) options.onOutline?.({ words: start.words, subwords: subwords?.rule });
   const fixed = { dim: start.dim, ...(subwords && { subwords: subwords.lengths, buckets: subwords.rule.buckets }) };
   for (const [option, value] of Object.entries(fixed)) {
     const given = options[option as keyof typeof fixed];
@@ -76,13 +79,9 @@ export function copyStart(
 }
 
 /** The old rows, with those that were trained replaced, and then the new ones. `places` has each trained row's old row, or -1. */
-function overlay(old: DenseRows, trained: DenseRows, places: readonly number[], isFrozen: boolean): DenseRows {
-  let updated = old;
-  if (!isFrozen) {
-    updated = DenseRows.zeros(old.rowCount, old.dim);
-    for (const { first, values } of old.tiles(old.rowCount)) updated.write(first, values);
-    for (const [row, place] of places.entries()) if (place >= 0) updated.row(place).set(trained.row(row));
-  }
+function overlay(old: Rows, trained: DenseRows, places: readonly number[], isFrozen: boolean): DenseRows {
+  const updated = isFrozen ? DenseRows.from(old) : DenseRows.copyOf(old);
+  for (const [row, place] of places.entries()) if (place >= 0 && !isFrozen) updated.row(place).set(trained.row(row));
   return updated.concat(trained.gather([...places.keys()].filter((row) => places[row] < 0)));
 }
 
@@ -101,19 +100,30 @@ function overlaySubwords(old: Subwords, trained: Subwords, isFrozen: boolean): S
   );
 }
 
-/** All of the start's words in their order, and then the new ones. */
-export function joinWithStart(start: Embedding, trained: Embedding, isFrozen: boolean): Embedding {
-  const places = trained.words.map((word) => start.vocabulary.find(word) ?? -1);
-  const words = start.words.concat(trained.words.filter((_, row) => places[row] < 0));
+/** All of the start's words in their order, and then the new ones. A shard with a `vocabulary` has only its own words. */
+export function joinWithStart(
+  start: Embedding,
+  trained: Contents & { matrix: DenseRows },
+  { freeze, vocabulary }: TrainSettings,
+): Embedding {
+  const [old, { subwords, outputs, tokenizer }] = [start.metadata, trained.metadata];
+  const changes = {
+    tokenizer,
+    subwords: old.subwords && subwords ? overlaySubwords(old.subwords, subwords, freeze) : subwords,
+  };
+  if (vocabulary) return start.derive({ ...changes, vocabulary: trained.vocabulary, matrix: trained.matrix, outputs });
+
+  const places = trained.vocabulary.words.map((word) => start.vocabulary.find(word) ?? -1);
+  const words = start.words.concat(trained.vocabulary.words.filter((_, row) => places[row] < 0));
   const counts = new Float64Array(words.length);
   counts.set(start.vocabulary.counts ?? []);
   let next = start.size;
   for (const [row, place] of places.entries())
     counts[place < 0 ? next++ : place] += trained.vocabulary.counts?.[row] ?? 0;
-  const [old, { subwords, outputs }] = [start.metadata, trained.metadata];
-  return new Embedding(new Vocabulary(words, counts), overlay(start.matrix, trained.matrix, places, isFrozen), {
-    ...trained.metadata,
-    subwords: old.subwords && subwords ? overlaySubwords(old.subwords, subwords, isFrozen) : subwords,
+  return start.derive({
+    ...changes,
+    vocabulary: new Vocabulary(words, counts),
+    matrix: overlay(start.matrix, trained.matrix, places, freeze),
     outputs: outputs && overlay(old.outputs ?? DenseRows.zeros(start.size, start.dim), outputs, places, false),
   });
 }

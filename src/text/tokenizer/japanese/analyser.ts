@@ -1,21 +1,37 @@
 import { InputError, OptionError } from "../../../errors.js";
+import { createArena } from "../../../runtime/arena.js";
 import { instantiate } from "../../../runtime/kernels.js";
 import { layOut, layOutPerThread } from "../../../runtime/layout.js";
-import { createArena } from "../../../runtime/memory.js";
 import { quoted } from "../../../wording.js";
-import type { TextSettings } from "../options.js";
-import { readDictionary } from "./dictionary.js";
+import type { TextChoices, TextSettings } from "../options.js";
+import type { Dictionary } from "./dictionary.js";
+import type { Lexicon } from "./lexicon.js";
+import { findDictionary, identifyDictionary } from "./system-dictionary.js";
+import { compileUserDictionary, readUserDictionary } from "./user-dictionary.js";
+
+export const HAS_ANALYSER = true;
 
 /** Well above the longest chunk of Japanese that src/text/chunker.ts makes. */
 const MAX_TEXT_BYTES = 2 ** 20;
 /** Upper bounds. Pages that stay untouched take no RAM. */
 const THREAD_SIZES = { text: MAX_TEXT_BYTES + 16, ends: 4 * MAX_TEXT_BYTES + 8, nodes: 2 ** 21, output: 2 ** 22 };
 
+/** Room for user dictionaries of some 100,000 words, so that they can take turns in one memory. */
+const SHARED_USER_BYTES = 2 ** 24;
+
+/** What one tokenizer adds to a system dictionary: the user's words, the wanted parts of speech, the list of lexicons. */
+interface UserTables {
+  readonly address: number;
+  readonly bytes: Uint8Array;
+}
+
 /** All that one thread needs to analyse text. It can be sent to a worker, and shares the dictionary with the others. */
 export interface AnalyserThread {
   readonly memory: WebAssembly.Memory;
   readonly variables: { readonly output: number };
   readonly text: number;
+  /** Given where the memory serves several tokenizers: the tables to put back, and the dictionary, to keep it cached. */
+  readonly shared?: { readonly tables: UserTables; readonly dictionary: Dictionary };
 }
 
 interface JapaneseKernel {
@@ -37,54 +53,134 @@ function tagPrefixes(pos: string | undefined, features: readonly Buffer[]): stri
   });
 }
 
-/** Loads the dictionary into one memory, with room for `threadCount` threads to work on it. */
-export function loadAnalyser(
-  { mecabDictionary, userDictionary, lemma, pos }: TextSettings,
-  threadCount: number,
-  showsTags: boolean,
-): AnalyserThread[] {
-  const needsFeatures = lemma || showsTags || Boolean(pos);
-  const dictionary = readDictionary(needsFeatures, mecabDictionary, userDictionary);
-  const lexicons = [...dictionary.lexicons, dictionary.unknown];
+const partsOf = ({ trie, entries, features }: Lexicon) => [trie, entries, features];
+const sizesOf = (parts: readonly Uint8Array[]): Record<string, number> =>
+  Object.fromEntries(parts.map(({ length }, index) => [index, length]));
+
+function needsFeatures({ lemma, pos, userDictionary }: TextSettings | TextChoices): boolean {
+  return lemma || Boolean(pos) || Boolean(userDictionary);
+}
+
+/** Reads the dictionaries that are given as paths. */
+export function openDictionaries(choices: TextChoices): Pick<TextSettings, "mecabDictionary" | "userDictionary"> {
+  const { mecabDictionary: system, userDictionary: user } = choices;
+  return {
+    mecabDictionary: typeof system === "string" ? identifyDictionary(system, needsFeatures(choices)) : system,
+    userDictionary: typeof user === "string" ? readUserDictionary(user) : user,
+  };
+}
+
+/** Copies a system dictionary into a memory that the kernel can read, with room for some threads and for `UserTables`. */
+function loadSystem(dictionary: Dictionary, withFeatures: boolean, threadCount: number, userRoom: number) {
+  const { system, unknown, matrix, characters, unknownWords } = dictionary;
+  const features = withFeatures ? system.features : Buffer.alloc(0);
+  const parts = [
+    matrix,
+    characters,
+    new Uint8Array(unknownWords.buffer),
+    ...partsOf({ ...system, features }),
+    ...partsOf(unknown),
+  ];
+  const { addresses, end } = layOut(sizesOf(parts));
+  const own = layOutPerThread(THREAD_SIZES, threadCount, end);
+  const memory = createArena(own.end + userRoom);
+  for (const [index, part] of parts.entries()) new Uint8Array(memory.buffer).set(part, addresses[index]);
+  const views = parts.map(({ length }, index) => Buffer.from(memory.buffer, addresses[index], length));
+  const places = Object.values(addresses);
+  return {
+    memory,
+    threads: own.threads,
+    variables: { matrix: places[0], characters: places[1], unknownWords: places[2], matrixWidth: dictionary.shape[0] },
+    lexicons: { system: places.slice(3, 6), unknown: places.slice(6) },
+    user: { address: own.end, room: userRoom },
+    /** The large parts as views of the memory. */
+    views: { matrix: views[0], system: { trie: views[3], entries: views[4], features: views[5] } },
+  };
+}
+
+type LoadedSystem = ReturnType<typeof loadSystem>;
+
+/** The parts of `UserTables` that do not depend on where they lie. */
+function userParts({ pos, userDictionary }: TextSettings, dictionary: Dictionary): Uint8Array[] {
+  const user = userDictionary ? [compileUserDictionary(userDictionary, dictionary)] : [];
   const prefixes = tagPrefixes(
     pos,
-    lexicons.map(({ features }) => features),
+    [dictionary.system, dictionary.unknown, ...user].map(({ features }) => features),
   );
-  const parts = lexicons.flatMap(({ trie, entries, features }) => [
-    trie,
-    entries,
-    needsFeatures ? features : Buffer.alloc(0),
-  ]);
-  const tables = {
-    matrix: dictionary.matrix,
-    characters: dictionary.characters,
-    unknownWords: new Uint8Array(dictionary.unknownWords.buffer),
-    wantedTags: Buffer.from(`${prefixes.join("\0")}\0\0`),
-  };
-  const sizesOf = (regions: object) =>
-    Object.fromEntries(Object.entries(regions).map(([name, bytes]) => [name, bytes.length]));
-  const partLayout = layOut(sizesOf(parts));
-  const shared = layOut<string>({ ...sizesOf(tables), lexicons: 4 * parts.length }, partLayout.end);
-  const own = layOutPerThread(THREAD_SIZES, threadCount, shared.end);
+  const lexiconList = new Uint8Array(4 * 3 * (user.length + 2));
+  return [lexiconList, Buffer.from(`${prefixes.join("\0")}\0\0`), ...user.flatMap(partsOf)];
+}
 
-  const memory = createArena(own.end);
-  const bytes = new Uint8Array(memory.buffer);
-  for (const [index, part] of parts.entries()) bytes.set(part, partLayout.addresses[index]);
-  for (const [name, table] of Object.entries(tables)) bytes.set(table, shared.addresses[name]);
-  new Uint32Array(memory.buffer, shared.addresses.lexicons, parts.length).set(Object.values(partLayout.addresses));
-  const { matrixWidth, lemmaField } = dictionary;
+const roomFor = (parts: readonly Uint8Array[]) => layOut(sizesOf(parts), 0).end;
+
+function configure(
+  loaded: LoadedSystem,
+  parts: readonly Uint8Array[],
+  settings: { lemmaField: number; showsTags: boolean },
+) {
+  const { memory, lexicons, user } = loaded;
+  const addresses = Object.values(layOut(sizesOf(parts), user.address).addresses);
+  const [listAt, wantedTags, ...userLexicon] = addresses;
+  const bytes = new Uint8Array(roomFor(parts));
+  for (const [index, part] of parts.entries()) bytes.set(part, addresses[index] - user.address);
+  new Uint32Array(bytes.buffer).set([...lexicons.system, ...userLexicon, ...lexicons.unknown]);
   const common = {
-    ...shared.addresses,
-    matrixWidth,
-    lemmaField: lemma ? lemmaField : 0,
-    showsTags,
-    lexiconCount: lexicons.length - 1,
+    ...loaded.variables,
+    ...settings,
+    lexicons: listAt,
+    lexiconCount: 1 + userLexicon.length / 3,
+    wantedTags,
   };
-  return own.threads.map(({ text, ...thread }) => ({ memory, variables: { ...common, ...thread }, text }));
+  const threads = loaded.threads.map(({ text, ...own }) => ({ memory, variables: { ...common, ...own }, text }));
+  return { threads, tables: { address: user.address, bytes } };
+}
+
+/** The tables that each memory holds now. */
+const installed = new WeakMap<WebAssembly.Memory, UserTables>();
+
+function install(memory: WebAssembly.Memory, tables: UserTables): void {
+  if (installed.get(memory) !== tables) new Uint8Array(memory.buffer).set(tables.bytes, tables.address);
+  installed.set(memory, tables);
+}
+
+/** Analysers in a memory of their own, for one pass over a corpus. */
+export function analysersForThreads(settings: TextSettings, threadCount: number, showsTags: boolean): AnalyserThread[] {
+  const withFeatures = showsTags || needsFeatures(settings);
+  const dictionary = findDictionary(settings.mecabDictionary, withFeatures);
+  const parts = userParts(settings, dictionary);
+  const loaded = loadSystem(dictionary, withFeatures, threadCount, roomFor(parts));
+  const { threads, tables } = configure(loaded, parts, {
+    lemmaField: settings.lemma ? dictionary.lemmaField : 0,
+    showsTags,
+  });
+  install(loaded.memory, tables);
+  return threads;
+}
+
+const sharedSystems = new WeakMap<Dictionary, LoadedSystem>();
+
+/** An analyser for the calling thread. All that use one system dictionary share its memory, which goes with the last. */
+export function sharedAnalyser(settings: TextSettings): AnalyserThread {
+  const withFeatures = needsFeatures(settings);
+  const dictionary = findDictionary(settings.mecabDictionary, withFeatures);
+  const parts = userParts(settings, dictionary);
+  let loaded = sharedSystems.get(dictionary);
+  if (!loaded || loaded.user.room < roomFor(parts)) {
+    loaded = loadSystem(dictionary, withFeatures, 1, Math.max(SHARED_USER_BYTES, roomFor(parts)));
+    sharedSystems.set(dictionary, loaded);
+    // The buffers that were read can go, so that the dictionary is not held twice.
+    Object.assign(dictionary, loaded.views);
+  }
+  const { threads, tables } = configure(loaded, parts, {
+    lemmaField: settings.lemma ? dictionary.lemmaField : 0,
+    showsTags: false,
+  });
+  return { ...threads[0], shared: { tables, dictionary } };
 }
 
 /** The tokens of a text of at most `MAX_TEXT_BYTES`, each followed by the mark for a token's end. */
-export function analyse({ memory, variables, text: address }: AnalyserThread, text: string): Buffer {
+export function analyse({ memory, variables, text: address, shared }: AnalyserThread, text: string): Buffer {
+  if (shared) install(memory, shared.tables);
   const kernel = instantiate<JapaneseKernel>("japanese", memory, variables);
   const batches: Buffer[] = [];
   try {

@@ -1,11 +1,10 @@
 import { closeSync, existsSync, fstatSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { explainSystemError, InputError } from "../../../errors.js";
-import { CLASS_NAME_BYTES, CODE_POINTS, compileDictionary, type EntryDefaults, parseEntries } from "./compile.js";
+import { checkInput } from "../../../io/bytes/claims.js";
+import { CLASS_NAME_BYTES, CODE_POINTS, compileDictionary } from "./compile.js";
 import { findValue } from "./double-array.js";
 import {
-  compileLexicon,
   damagedDictionary,
   ENTRY_BYTES,
   entryAt,
@@ -17,20 +16,17 @@ import {
   parseLexicon,
 } from "./lexicon.js";
 
-const SHIPPED = fileURLToPath(new URL("../../../../ipadic", import.meta.url));
-/** Below that of nearly every noun in IPADIC, so that a user's word wins over its parts. */
-const USER_WORD_COST = 1000;
-
 export interface Dictionary {
-  /** The system's words, then the user's if there are any. */
-  readonly lexicons: Lexicon[];
+  readonly system: Lexicon;
   readonly unknown: Lexicon;
   /** For each character class, the trie value of its entries in `unknown`. */
   readonly unknownWords: Uint32Array;
   /** 32 bits for each code point: see `characterInfo` in the kernel. */
   readonly characters: Buffer;
   readonly matrix: Buffer;
-  readonly matrixWidth: number;
+  readonly shape: MatrixShape;
+  /** The entry of an unknown word in katakana, which is a plain noun. */
+  readonly noun: ReturnType<typeof entryAt>;
   /** Which field of a feature holds the base form. */
   readonly lemmaField: number;
 }
@@ -48,15 +44,16 @@ function readWithoutFeatures(path: string): Buffer {
   }
 }
 
-function readPart(path: string, withFeatures = true): Buffer {
+export function readPart(path: string, withFeatures = true): Buffer {
   try {
+    checkInput(path);
     return withFeatures ? readFileSync(path) : readWithoutFeatures(path);
   } catch (error) {
     throw explainSystemError(error, "read", path);
   }
 }
 
-function decodeSource(bytes: Buffer, path: string): string {
+export function decodeSource(bytes: Buffer, path: string): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
@@ -92,26 +89,9 @@ function findLemmaField(system: Lexicon): number {
   return fields >= 17 ? 10 : fields === 7 ? 4 : 6;
 }
 
-/** A user's word without context ids takes those of the system's words of its part of speech, or of a plain noun. */
-function userDefaults(system: Lexicon, noun: ReturnType<typeof entryAt>, lemmaField: number): EntryDefaults {
-  const kindOf = (feature: string) => feature.split(",", Math.min(6, lemmaField)).join();
-  let kinds: Map<string, typeof noun> | undefined;
-  return (feature) => {
-    if (!feature) return { ...noun, cost: USER_WORD_COST };
-    if (!kinds) {
-      kinds = new Map();
-      for (let index = 0; index < system.entries.length / ENTRY_BYTES; index++) {
-        const entry = entryAt(system, index);
-        kinds.set(kindOf(entry.feature), entry);
-      }
-    }
-    return { ...(kinds.get(kindOf(feature)) ?? noun), cost: USER_WORD_COST, feature };
-  };
-}
-
-/** Reads a MeCab dictionary, IPADIC by default, and a user's words as CSV or as a compiled .dic file. */
-export function readDictionary(withFeatures: boolean, folder = SHIPPED, userPath?: string): Dictionary {
-  const read = openFolder(folder, withFeatures || Boolean(userPath));
+/** Reads a MeCab dictionary, compiled or as sources. */
+export function readDictionary(folder: string, withFeatures: boolean): Dictionary {
+  const read = openFolder(folder, withFeatures);
   const [systemFile, matrix, characters] = ["sys.dic", "matrix.bin", "char.bin"].map(read);
   const shape: MatrixShape = matrix.length < 4 ? [0, 0] : [matrix.readUInt16LE(0), matrix.readUInt16LE(2)];
   if (matrix.length !== 4 + 2 * shape[0] * shape[1]) throw damagedDictionary(join(folder, "matrix.bin"));
@@ -131,31 +111,14 @@ export function readDictionary(withFeatures: boolean, folder = SHIPPED, userPath
   for (let code = 0; code < CODE_POINTS; code++)
     if (mainClass(code) >= classCount) throw damagedDictionary(join(folder, "char.bin"));
 
-  const lexicons = [system];
-  const lemmaField = findLemmaField(system);
-  if (userPath) {
-    let file = readPart(userPath);
-    if (!isLexicon(file)) {
-      const noun = entryAt(unknown, unknownWords[mainClass("ア".charCodeAt(0))] >> 8);
-      const entries = parseEntries(
-        decodeSource(file, userPath),
-        userPath,
-        shape,
-        userDefaults(system, noun, lemmaField),
-      );
-      if (entries.length === 0)
-        throw new InputError(`${userPath} has no words.`, { code: "EMPTY_INPUT", path: userPath });
-      file = compileLexicon(entries, shape);
-    }
-    lexicons.push(parseLexicon(file, userPath, shape));
-  }
   return {
-    lexicons,
+    system,
     unknown,
     unknownWords,
     characters: characters.subarray(tableAt),
     matrix: matrix.subarray(4),
-    matrixWidth: shape[0],
-    lemmaField,
+    shape,
+    noun: entryAt(unknown, unknownWords[mainClass("ア".charCodeAt(0))] >> 8),
+    lemmaField: findLemmaField(system),
   };
 }

@@ -1,11 +1,9 @@
-import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { load, save, train } from "../dist/index.js";
+import { load, save, train } from "../../dist/index.js";
 import {
   asText,
-  COMMAND,
   firstWords,
   linearView,
   randomDag,
@@ -14,7 +12,8 @@ import {
   scratch,
   topicSentences,
   umekomi,
-} from "./support.js";
+  umekomiInShell,
+} from "../support.js";
 
 /** Each command that writes: its arguments for an input and an output, and the names of those. */
 const WRITERS = {
@@ -52,11 +51,8 @@ test.each(Object.keys(WRITERS))(
     const before = contents();
 
     // A cap on the size of files fails a write as a full disk does.
-    const capped = spawnSync(
-      "sh",
-      ["-c", 'ulimit -f 60; exec "$@"', "sh", process.execPath, COMMAND, ...argumentsFor(input, output)],
-      { cwd, encoding: "utf8" },
-    );
+    const env = { ...process.env, TMPDIR: scratch().folder };
+    const capped = umekomiInShell('ulimit -f 60; exec "$@"', argumentsFor(input, output), { cwd, env });
     expect([capped.status, capped.stderr]).toEqual([
       1,
       expect.stringMatching(/error: Cannot write out\S+: the file is larger/),

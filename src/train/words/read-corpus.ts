@@ -2,11 +2,12 @@ import { crc32 } from "node:zlib";
 import type { Embedding } from "../../embedding/embedding.js";
 import { InputError } from "../../errors.js";
 import type { Pool } from "../../runtime/pool.js";
-import { buildVocabulary, countCorpus, type WordCounts } from "../../text/corpus/encode.js";
-import type { OpenCorpus } from "../../text/corpus/open.js";
+import { encodeCorpus } from "../../text/corpus/encode.js";
+import type { Corpus } from "../../text/corpus/sources.js";
 import type { Spool } from "../../text/corpus/spool.js";
 import { counted } from "../../wording.js";
 import { stopwatch } from "../engine/epochs.js";
+import { buildVocabulary } from "./build-vocabulary.js";
 import type { TrainOptions, TrainSettings } from "./options.js";
 
 export interface Run {
@@ -22,16 +23,16 @@ export interface Run {
 }
 
 /** Reads the corpus into the spool. `checksum` is of its ids and its kept words. */
-export async function readVocabulary(jobs: OpenCorpus["jobs"], run: Run): Promise<WordCounts & { checksum: number }> {
+export async function readCorpus(corpus: Corpus, run: Run) {
   const { name, settings, hooks, pool, spool, start, listed } = run;
   const { minCount, maxVocab } = settings;
   const elapsed = stopwatch();
   let checksum = 0;
-  const table = await countCorpus(jobs, pool, async (ids) => {
-    checksum = crc32(ids, checksum);
-    await spool.append(ids);
+  const onIds = (ids: Uint32Array) => {
+    if (settings.checkpoint) checksum = crc32(ids, checksum);
     hooks.onProgress?.({ phase: "counting", done: spool.length, seconds: elapsed() });
-  });
+  };
+  const { table, ...text } = await encodeCorpus(corpus, { ...hooks, ...settings }, { pool, spool, onIds });
   const isKnown = start && ((word: string) => start.vocabulary.find(word) !== undefined);
   const wordCounts = buildVocabulary(
     table,
@@ -57,5 +58,5 @@ export async function readVocabulary(jobs: OpenCorpus["jobs"], run: Run): Promis
     ? `, ${counted(wordCounts.vocabulary.words.filter((word) => !isKnown(word)).length, "new one")} among them`
     : ` that reach ${rule}`;
   hooks.onNotice?.(`Read ${counted(wordCounts.tokens, "token")}. Training on ${counted(kept, "word")}${fresh}.`);
-  return { ...wordCounts, checksum: crc32(wordCounts.vocabulary.words.join("\n"), checksum) };
+  return { ...text, wordCounts, checksum: crc32(wordCounts.vocabulary.words.join("\n"), checksum) };
 }

@@ -1,0 +1,47 @@
+// Every embedding that is made from another is made here, so that nothing is lost by being forgotten.
+import { DenseRows } from "../storage/dense-rows.js";
+import type { Contents, Metadata } from "./metadata.js";
+
+/** A part that is left out is kept. One that is given as `undefined` is dropped. */
+export type Changes = Partial<Metadata & Pick<Contents, "vocabulary" | "matrix">>;
+
+const NEW_WORD = -1;
+
+/** The parts that refer to rows, for a vocabulary whose row i was row `oldRows[i]`. */
+export function renumbered({ edges, provenance, outputs, ...rest }: Metadata, oldRows: readonly number[]): Metadata {
+  const newRows = new Map(edges ? oldRows.map((old, row) => [old, row]) : []);
+  const hasBothEnds = (_: number, at: number, all: Uint32Array) => newRows.has(all[at]) && newRows.has(all[at ^ 1]);
+  const withZeros = outputs?.concat(DenseRows.zeros(1, outputs.dim));
+  return {
+    ...rest,
+    edges: edges?.filter(hasBothEnds).map((old) => newRows.get(old) as number),
+    provenance: provenance && {
+      names: provenance.names,
+      donors: Uint32Array.from(oldRows, (old) => provenance.donors[old] ?? 0),
+      confidences: Float32Array.from(oldRows, (old) => provenance.confidences[old] ?? 0),
+    },
+    outputs: withZeros?.gather(oldRows.map((old) => (old === NEW_WORD ? withZeros.rowCount - 1 : old))),
+  };
+}
+
+/**
+ * Keeps all of `source` that it is not told to change. With another vocabulary, each word takes its edges, its origin
+ * and its output vector along to its new row.
+ */
+export function derive(
+  source: Contents,
+  { vocabulary = source.vocabulary, matrix = source.matrix, ...changed }: Changes,
+): Contents {
+  let kept: Metadata = {
+    ...source.metadata,
+    ...Object.fromEntries(Object.keys(changed).map((part) => [part, undefined])),
+  };
+  if (vocabulary !== source.vocabulary && (kept.edges || kept.provenance || kept.outputs)) {
+    const old = source.vocabulary;
+    kept = renumbered(
+      kept,
+      vocabulary.words.map((word, row) => (old.words[row] === word ? row : (old.find(word) ?? NEW_WORD))),
+    );
+  }
+  return { vocabulary, matrix, metadata: { ...kept, ...changed } };
+}

@@ -1,0 +1,26 @@
+// The words that `words` and `wordsIn` keep of a vector file.
+import type { Tokenizer } from "../text/tokenizer/tokenizer.js";
+import type { LoadOptions } from "./options.js";
+import { readWords } from "./tables/word-list.js";
+
+/** The corpus is split as the file's own text was. */
+async function wordsOfCorpus(
+  path: string,
+  tokenizer: Tokenizer | undefined,
+  { encoding, signal }: LoadOptions,
+): Promise<string[]> {
+  const { corpusOptionsFor, countWords } = await import("../text/corpus/word-counts.js");
+  const options = corpusOptionsFor([{ metadata: { tokenizer } }], { encoding, signal });
+  const counted = await countWords(path, options, { keepsTokens: true });
+  const words: string[] = [];
+  counted.table.forEach((_id, _count, spell) => void words.push(spell()));
+  if (!tokenizer?.stored || counted.tokenizer.settings.tokenizer === tokenizer.stored.tokenizer) return words;
+  // Text that only looks like tokens must not lose the words that the file's tokenizer finds in it.
+  return words.concat(tokenizer.split(words.join("\n")));
+}
+
+export async function selectedWords(options: LoadOptions, tokenizer?: Tokenizer): Promise<Set<string>> {
+  const { words = [], wordsIn, signal, encoding = "utf-8" } = options;
+  const listed = await readWords(words, { encoding, signal }, () => true);
+  return new Set(wordsIn ? listed.concat(await wordsOfCorpus(wordsIn, tokenizer, options)) : listed);
+}

@@ -1,0 +1,105 @@
+// From edges to scored points. This is all of the long work of `hierarchy`, and runs off the calling thread.
+import type { Space } from "../../embedding/options.js";
+import { InputError } from "../../errors.js";
+import type { EdgeList } from "../../graph/edge-list.js";
+import { buildGraph, type Graph } from "../../graph/graph.js";
+import { type NamedPoints, receivePoints } from "../../graph/named-points.js";
+import { rankEdges } from "../../graph/ranking.js";
+import { type EdgeSource, parseEdges } from "../../graph/read-edges.js";
+import { splitEdges } from "../../graph/split.js";
+import { Pool } from "../../runtime/pool.js";
+import { counted } from "../../wording.js";
+import { fitPoints } from "./fit.js";
+import type { HierarchyProgress, HierarchySettings } from "./options.js";
+
+/** The closing score takes a sample of the nodes where all would take over about ten seconds of one core. */
+const RANKING_BUDGET = 6e9;
+
+type OldPoints = NamedPoints & { readonly edges?: Uint32Array };
+
+interface GraphWork {
+  readonly source: EdgeSource;
+  readonly settings: HierarchySettings;
+  readonly space: Space;
+  readonly dim: number;
+  readonly into?: OldPoints;
+}
+
+/** The names of the new nodes come before training starts, in the order of their rows. */
+export type GraphReport = { notice: string } | { names: readonly string[] } | { progress: HierarchyProgress };
+
+export async function embedGraph(
+  { source, settings, space, dim, into }: GraphWork,
+  report: (message: GraphReport) => Promise<void>,
+  signal?: AbortSignal,
+) {
+  const { undirected, holdOut } = settings;
+  const fixed = into && receivePoints(into);
+  const notices: string[] = [];
+  const list = parseEdges(
+    source,
+    { ...settings, onNotice: (notice) => notices.push(notice) },
+    (name) => fixed?.vocabulary.find(name) !== undefined,
+  );
+  for (const notice of notices) await report({ notice });
+  if (into) addStoredEdges(list, into);
+  const graph = buildGraph(list, undirected);
+  await report({ notice: describe(graph, undirected) });
+  const split = holdOut > 0 ? splitEdges(graph, holdOut, settings.seed) : undefined;
+  // Built afresh from the training edges, so that not even the order of the nodes tells of the others.
+  const training = split ? buildGraph({ ...graph, pairs: split.training }, undirected) : graph;
+  await report({ names: training.names.filter((name) => fixed?.vocabulary.find(name) === undefined) });
+
+  return Pool.use(settings.threads, signal, async (pool) => {
+    const points = await fitPoints(training, {
+      settings,
+      space,
+      dim,
+      fixed,
+      pool,
+      onProgress: (progress) => report({ progress }),
+    });
+    if (!points.matrix.isFinite())
+      throw new InputError(`Training diverged at \`lr: ${settings.lr}\`. Lower it.`, {
+        code: "DIVERGED",
+        found: settings.lr,
+      });
+    const reconstruction = await rankEdges(points, training, pool, { budget: RANKING_BUDGET });
+    const linkPrediction = split && (await rankEdges(points, graph, pool, { scored: split.heldOut }));
+    return {
+      matrix: points.matrix,
+      edges: points.edges,
+      scores: { reconstruction, ...(linkPrediction && { linkPrediction }) },
+    };
+  });
+}
+
+export const embedGraphTask = { module: import.meta.url, run: embedGraph };
+
+/** New nodes need all their ancestors, and must keep clear of all other nodes, though the user names only parents. */
+function addStoredEdges(list: EdgeList, { words, edges = new Uint32Array() }: OldPoints): void {
+  if (!words.some((word) => list.has(word))) {
+    throw new InputError(`No node of ${list.source} is in the embedding. Link the new nodes to ones that it has.`, {
+      code: "MISMATCH",
+      path: list.source,
+    });
+  }
+  const unplaced = edges.length === 0 ? words.filter((word) => !list.has(word)) : [];
+  if (unplaced.length > 0) {
+    throw new InputError(
+      `The embedding's file stores no edges, and ${list.source} lacks ${counted(unplaced.length, "node")} of it. Give the old edges with the new.`,
+      { code: "MISMATCH", path: list.source, word: unplaced[0] },
+    );
+  }
+  for (const word of words) list.addNode(word);
+  for (let at = 0; at < edges.length; at += 2) list.addEdge(words[edges[at]], words[edges[at + 1]]);
+}
+
+function describe({ names, pairs, positives, links }: Graph, undirected: boolean): string {
+  const size = `Read ${counted(names.length, "node")} and ${counted(pairs.length / 2, undirected ? "edge" : "direct edge")}`;
+  if (undirected) return `${size}.`;
+  const [roots, leaves] = [positives, links].map((lists) => names.filter((_, node) => lists.count(node) === 0).length);
+  const hint =
+    roots > leaves ? " With more roots than leaves, the columns may be the other way round: see `parentFirst`." : "";
+  return `${size}, with ${counted(roots, "root")} and ${counted(positives.pairCount, "pair")} of a node and an ancestor.${hint}`;
+}
