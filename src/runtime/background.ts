@@ -1,5 +1,5 @@
 // Long work in JavaScript that cannot be cut into short jobs, moved off the calling thread as a whole.
-import { proxy, wrap } from "comlink";
+import { proxy, releaseProxy, wrap } from "comlink";
 import { startThread } from "./node/threads.js";
 import type { RunTask } from "./node/worker.js";
 import { outputOf } from "./outcome.js";
@@ -43,11 +43,14 @@ export async function runInBackground<Input, Report, Output>(
   };
   const thread = startThread((cause) => fail(new Error(`A worker thread died: ${cause}.`)), true);
   signal?.addEventListener("abort", abort);
+  const remote = wrap<RunTask>(thread.endpoint);
   try {
-    const outcome = wrap<RunTask>(thread.endpoint)(task.module, task.run.name, input, proxy(report));
+    const outcome = remote(task.module, task.run.name, input, proxy(report));
     return outputOf(await Promise.race([failure, outcome])) as Output;
   } finally {
     signal?.removeEventListener("abort", abort);
+    // This also holds the proxy until the end. Comlink closes the channel of one that is garbage collected.
+    remote[releaseProxy]();
     await thread.terminate();
   }
 }

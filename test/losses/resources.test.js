@@ -1,4 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { describe, expect, test } from "vitest";
 import { hierarchy, load } from "../../dist/index.js";
 import {
@@ -94,6 +96,12 @@ describe("a large hierarchy is embedded on another thread", () => {
     const { embedding, report } = await hierarchy(edges, { epochs: 3, onProgress: ({ done }) => epochs.push(done) });
     expect([workers.length, epochs, report.nodes]).toEqual([1, [1, 2, 3], 12_000]);
     expect(embedding.isA("n11999", edges.at(-1)[1])).toBeGreaterThan(0.5);
+  });
+
+  test("which outlives a garbage collection", async () => {
+    setFlagsFromString("--expose-gc");
+    const { report } = await hierarchy(edges, { epochs: 3, onProgress: runInNewContext("() => void gc()") });
+    expect(report.nodes).toBe(12_000);
   });
 
   test("which an abort or a failing callback ends", async () => {

@@ -1,5 +1,4 @@
 // A word and its numbers on each line. word2vec's files have a header line, and GloVe's have none.
-// Only space and tab separate fields: U+00A0 and U+3000 are words in published files.
 
 import type { Contents } from "../../embedding/metadata.js";
 import { type FilePlace, malformed } from "../../errors.js";
@@ -11,28 +10,9 @@ import type { ReadContext } from "../reading/context.js";
 import { RowCollector, type Shape } from "../reading/row-collector.js";
 import { formatLines, parseLines } from "./decimals.js";
 import { markedNumber } from "./space-marks.js";
+import { NUMBER, splitLine } from "./text-fields.js";
 
 const [SPACE, LINE_FEED] = Buffer.from(" \n");
-const NUMBER = /^[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan(?:\(ind\))?|inf(?:inity)?)$/i;
-
-/** The fields of a line, and how many at its end are numbers. The first field is always the word, or part of it. */
-function splitLine(line: string): { fields: RegExpExecArray[]; numbers: number } {
-  const fields = [...line.matchAll(/^\t+(?= )|[^ \t\r]+/g)];
-  return {
-    fields,
-    numbers:
-      fields.length -
-      1 -
-      Math.max(
-        0,
-        fields.findLastIndex(([field]) => !NUMBER.test(field)),
-      ),
-  };
-}
-
-export function countNumbers(line: string): number {
-  return splitLine(line).numbers;
-}
 
 /** Reads one line, whose last fields are the vector, into `row`. Returns its word, or nothing for an empty line. */
 function readLine(line: Buffer, row: Vector, place: FilePlace): Buffer | undefined {

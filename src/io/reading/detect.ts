@@ -2,9 +2,8 @@ import { InputError } from "../../errors.js";
 import { isUtf8 } from "../../runtime/node/platform.js";
 import { counted, quoted } from "../../wording.js";
 import type { ByteReader } from "../bytes/byte-reader.js";
-import { isFastText } from "../formats/fasttext.js";
 import { hasMarkedNumber, isMarkedHeader } from "../formats/space-marks.js";
-import { countNumbers } from "../formats/word2vec-text.js";
+import { countNumbers } from "../formats/text-fields.js";
 import { isTensorFile } from "../safetensors/tensor-file.js";
 import type { ReadContext, SpaceHint } from "./context.js";
 import type { Shape } from "./row-collector.js";
@@ -70,7 +69,7 @@ export async function detectFormat(reader: ByteReader, context: ReadContext): Pr
   const sample = await reader.peek(SAMPLE_BYTES);
   const magic = sample.toString("latin1", 0, 6);
   if (isTensorFile(sample)) return { format: "safetensors" };
-  if (isFastText(sample)) return { format: "fasttext" };
+  if ((await import("../formats/fasttext.js")).isFastText(sample)) return { format: "fasttext" };
   if (magic === "\x93NUMPY") return { format: "npy" };
   if (magic.startsWith("PAR1\x15")) return { format: "parquet" };
 

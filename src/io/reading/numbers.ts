@@ -21,10 +21,14 @@ function decode(stored: Buffer, type: NumberType, target: Vector): void {
     );
 }
 
+export function isStoredAs(type: NumberType, target: Vector): boolean {
+  return type === (target instanceof Float32Array ? "F32" : "F64");
+}
+
 /** Fills `target` as far as the bytes go. Returns how many numbers it read. */
 export async function readNumbers(reader: ByteReader, type: NumberType, target: Vector, bigEndian = false) {
   const size = ITEM_BYTES[type];
-  const isDirect = type === (target instanceof Float32Array ? "F32" : "F64");
+  const isDirect = isStoredAs(type, target);
   const stored = isDirect ? bytesOf(target) : Buffer.alloc(target.length * size);
   const filled = await reader.readInto(stored);
   if (bigEndian && size > 1) stored[size === 2 ? "swap16" : size === 4 ? "swap32" : "swap64"]();

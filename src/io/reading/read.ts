@@ -1,33 +1,29 @@
 import type { Contents } from "../../embedding/metadata.js";
 import type { ByteReader } from "../bytes/byte-reader.js";
-import { readFastText } from "../formats/fasttext.js";
 import { readSafetensors } from "../formats/native.js";
-import { readNpy } from "../formats/npy.js";
-import { readProjector } from "../formats/projector.js";
-import { readBinaryRows } from "../formats/word2vec-binary.js";
-import { readTextRows } from "../formats/word2vec-text.js";
 import type { Format } from "../options.js";
 import { type ReadContext, withSelection, withSpaceHint } from "./context.js";
 import { type Detected, detectFormat } from "./detect.js";
 
 export type VectorFile = Contents & { readonly format: Format };
 
+/** Each reader is loaded when it is needed, since loading all takes longer than a query on a small file. */
 async function readAs(found: Detected, reader: ByteReader, context: ReadContext): Promise<Contents> {
   switch (found.format) {
     case "safetensors":
       return readSafetensors(reader, context);
     case "fasttext":
-      return readFastText(reader, context);
+      return (await import("../formats/fasttext.js")).readFastText(reader, context);
     case "npy":
-      return readNpy(reader, context);
+      return (await import("../formats/npy.js")).readNpy(reader, context);
     case "parquet":
       return (await import("../formats/parquet.js")).readParquet(reader, context);
     case "projector":
-      return readProjector(reader, found.dim, context);
+      return (await import("../formats/projector.js")).readProjector(reader, found.dim, context);
     case "word2vec-binary":
-      return readBinaryRows(reader, found.shape, context);
+      return (await import("../formats/word2vec-binary.js")).readBinaryRows(reader, found.shape, context);
     default:
-      return readTextRows(reader, found.shape, found.firstLine, context);
+      return (await import("../formats/word2vec-text.js")).readTextRows(reader, found.shape, found.firstLine, context);
   }
 }
 

@@ -4,10 +4,12 @@ import { crc32 } from "../../runtime/node/platform.js";
 import { bytesOf } from "../../runtime/scratch.js";
 import { DenseRows } from "../../storage/dense-rows.js";
 import type { ByteReader, Seekable } from "../bytes/byte-reader.js";
-import { ITEM_BYTES, type NumberType, readNumbers } from "../reading/numbers.js";
+import { ITEM_BYTES, isStoredAs, type NumberType, readNumbers } from "../reading/numbers.js";
 import { byteLength, CHECKSUMS, checkedHeader, type Tensor, type TensorMetadata } from "./tensor.js";
 
 const MAX_HEADER_BYTES = 2 ** 23;
+const PIECE_BYTES = 2 ** 20;
+const PIECES_AHEAD = 4;
 const ARRAYS = { U8: Uint8Array, U32: Uint32Array, F32: Float32Array, F64: Float64Array };
 
 type TensorEntry = Tensor & { readonly data_offsets: [number, number] };
@@ -104,16 +106,29 @@ export class TensorFile {
 
   /** Fills `target` with a tensor's numbers from `index`. Returns how many it read. */
   async numbers(name: string, index: number, target: Vector): Promise<number> {
-    const filled = await readNumbers(this.#reader, await this.#seek(name, index), target);
-    this.#verify(name, index, target);
-    return filled;
+    const { dtype } = this.tensors.get(name) as TensorEntry;
+    if (isStoredAs(dtype, target)) return this.raw(name, index, target).then(() => target.length);
+    await this.#reader.seek(this.positionOf(name) + index * ITEM_BYTES[dtype]);
+    return readNumbers(this.#reader, dtype, target);
   }
 
-  /** The same, for a `target` of the tensor's own type. */
+  /** The same, for a `target` of the tensor's own type. Each piece is verified while the next ones are being read. */
   async raw(name: string, index: number, target: ArrayBufferView): Promise<void> {
-    await this.#seek(name, index);
-    await this.#reader.readInto(target);
-    this.#verify(name, index, target);
+    const bytes = bytesOf(target);
+    const offset = index * ITEM_BYTES[(this.tensors.get(name) as TensorEntry).dtype];
+    const reads: Promise<void>[] = [];
+    const piece = (number: number) => bytes.subarray(number * PIECE_BYTES, (number + 1) * PIECE_BYTES);
+    const count = Math.ceil(bytes.length / PIECE_BYTES);
+    for (let number = 0; number < count; number++) {
+      while (reads.length < Math.min(count, number + PIECES_AHEAD)) {
+        const position = this.positionOf(name) + offset + reads.length * PIECE_BYTES;
+        reads.push((this.#reader.file as Seekable).readAt(piece(reads.length), position));
+        // A failure is thrown when its turn comes, and must not count as unhandled until then.
+        reads.at(-1)?.catch(() => {});
+      }
+      await reads[number];
+      this.#verify(name, offset + number * PIECE_BYTES, piece(number));
+    }
   }
 
   /** A float32 matrix, if the file has it. */
@@ -130,11 +145,11 @@ export class TensorFile {
     return this.#start + (this.tensors.get(name) as TensorEntry).data_offsets[0];
   }
 
-  #verify(name: string, index: number, read: ArrayBufferView): void {
+  #verify(name: string, offset: number, read: Uint8Array): void {
     const [sum, tensor] = [this.#checksums.get(name), this.tensors.get(name) as TensorEntry];
-    if (!sum || sum.bytes !== index * ITEM_BYTES[tensor.dtype] || read.byteLength === 0) return;
-    sum.running = crc32(bytesOf(read), sum.running);
-    sum.bytes += read.byteLength;
+    if (sum?.bytes !== offset) return;
+    sum.running = crc32(read, sum.running);
+    sum.bytes += read.length;
     if (sum.bytes === byteLength(tensor) && sum.running !== sum.stated) throw this.#changed(name);
   }
 
@@ -143,12 +158,6 @@ export class TensorFile {
       `${this.name} is damaged: the bytes of its ${part} have changed since it was saved, as their checksum shows.`,
       { code: "DAMAGED_FILE", path: this.name, found: part },
     );
-  }
-
-  async #seek(name: string, index: number): Promise<NumberType> {
-    const { dtype } = this.tensors.get(name) as TensorEntry;
-    await this.#reader.seek(this.positionOf(name) + index * ITEM_BYTES[dtype]);
-    return dtype;
   }
 }
 
