@@ -35,12 +35,16 @@ export function createMemory(bytes: number, { mostBytes = bytes, shared = false 
   try {
     return new WebAssembly.Memory({ initial, maximum, shared });
   } catch (cause) {
-    throw new InputError(`There is no room for ${byteSize(bytes)} more. ${memoryAdvice()}`, {
-      code: "OUT_OF_MEMORY",
-      expected: bytes,
-      cause,
-    });
+    throw outOfMemory(bytes, cause);
   }
+}
+
+export function outOfMemory(bytes: number, cause: unknown): InputError {
+  return new InputError(`There is no room for ${byteSize(bytes)} more. ${memoryAdvice()}`, {
+    code: "OUT_OF_MEMORY",
+    expected: bytes,
+    cause,
+  });
 }
 
 export function roundUp(value: number, multiple: number): number {

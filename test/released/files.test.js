@@ -25,8 +25,10 @@ describe.each(VERSIONS)("%s", (version) => {
     expect(answersOf(await load(path))).toEqual(nearly(answers[kind]));
   });
 
-  test("the file with a user dictionary has its rows", async () => {
-    expect(answersOf(await load(saved("user-dictionary.safetensors"))).rows).toEqual(answers["user-dictionary"].rows);
+  test("the file with a user dictionary has its rows, and from version 2 its entries", async () => {
+    const found = answersOf(await load(saved("user-dictionary.safetensors")));
+    expect(found.rows).toEqual(answers["user-dictionary"].rows);
+    if (version !== "version-1") expect(found).toEqual(nearly(answers["user-dictionary"]));
   });
 
   test("the hierarchy has its edges", async () => {

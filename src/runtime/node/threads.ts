@@ -11,8 +11,8 @@ export interface Thread {
   terminate(): unknown;
 }
 
-/** A thread reserves about a third of this, and the tables need the rest. */
-const ADDRESSES_PER_THREAD = 2e9;
+/** Node reserves up to half of this for a thread, and the tables need the rest. */
+const ADDRESSES_PER_THREAD = 3e9;
 
 /** How many threads can work at once. UMEKOMI_CORES stands in for the system's count. */
 export function usableCores(): number {

@@ -1,5 +1,5 @@
 import { InputError } from "../../errors.js";
-import { createMemory, instantiate, PAGE_BYTES } from "../../runtime/kernels.js";
+import { createMemory, instantiate, outOfMemory, PAGE_BYTES } from "../../runtime/kernels.js";
 import { layOut } from "../../runtime/layout.js";
 import { addressLimit } from "../../runtime/node/address-space.js";
 import { counted } from "../../wording.js";
@@ -43,7 +43,7 @@ export class WordTable {
     // The slots take a quarter of the entries' room.
     this.#memory = createMemory(PAGE_BYTES, { mostBytes: ENTRIES + 1.25 * entryBytes + PAGE_BYTES });
     this.#kernel = instantiate<WordsKernel>("words", this.#memory);
-    this.#kernel.clear(ENTRIES);
+    this.#growing(() => this.#kernel.clear(ENTRIES));
   }
 
   get size(): number {
@@ -54,12 +54,8 @@ export class WordTable {
   encodeAlone({ bytes, splitAtSpaces }: TextChunk): EncodedChunk {
     this.#kernel.clear(ENTRIES);
     this.#bytes.set(bytes, addresses.input);
-    const idCount = this.#kernel.encode(
-      addresses.input,
-      bytes.length,
-      splitAtSpaces,
-      addresses.ids,
-      addresses.lineEnds,
+    const idCount = this.#growing(() =>
+      this.#kernel.encode(addresses.input, bytes.length, splitAtSpaces, addresses.ids, addresses.lineEnds),
     );
     const lineEnds = new Uint32Array(this.#memory.buffer, addresses.lineEnds, this.#kernel.lineCount.value).slice();
     return { ids: this.#ids(idCount).slice(), entries: this.#bytes.slice(ENTRIES, this.#entriesEnd), lineEnds };
@@ -70,9 +66,17 @@ export class WordTable {
     const { input, renumbering } = addresses;
     this.#bytes.set(entries, input);
     this.#ids(ids.length).set(ids);
+    this.#growing(() => this.#kernel.merge(input, input + entries.length, addresses.ids, ids.length, renumbering));
+    return this.#ids(ids.length);
+  }
+
+  /** The kernel traps when it cannot double its memory. */
+  #growing<Result>(call: () => Result): Result {
     try {
-      this.#kernel.merge(input, input + entries.length, addresses.ids, ids.length, renumbering);
+      return call();
     } catch (cause) {
+      const { byteLength } = this.#memory.buffer;
+      if (byteLength < MAX_ENTRY_BYTES) throw outOfMemory(Math.max(byteLength, ENTRIES), cause);
       const full = `The table of words is full at ${counted(this.size, "distinct word")}.`;
       throw new InputError(`${full} Take numbers, URLs and other one-off tokens out of the corpus.`, {
         code: "OVER_LIMIT",
@@ -80,7 +84,6 @@ export class WordTable {
         cause,
       });
     }
-    return this.#ids(ids.length);
   }
 
   /** Visits each word in order of id. `spell` is lazy because most words are too rare to be kept. */
