@@ -9,7 +9,7 @@ import { showChanges, showResults } from "./panels.js";
 import { Picture } from "./picture.js";
 import { startSearchBox } from "./search-box.js";
 import { umapOf } from "./umap-run.js";
-import { DiskStage, MapStage } from "./views.js";
+import { DiskViewport, MapViewport } from "./views.js";
 
 const [embeddingMenu, layoutMenu] = [byId<HTMLSelectElement>("embedding"), byId<HTMLSelectElement>("layout")];
 const changes = byId<HTMLDetailsElement>("changes");
@@ -26,20 +26,20 @@ const picture = new Picture(
     // Browsers limit how often the address may change.
     clearTimeout(viewTimer);
     viewTimer = window.setTimeout(
-      () => writeAddress(Object.assign(address, { view: picture.stage?.view }), false),
+      () => writeAddress(Object.assign(address, { view: picture.viewport?.view }), false),
       150,
     );
   },
 );
 
 function showLayout(): void {
-  const { stage } = picture;
+  const { viewport } = picture;
   if (!drawn) return;
   let caption = diskCaption(drawn.dim);
-  if (stage instanceof MapStage) {
+  if (viewport instanceof MapViewport) {
     const umap = address.layout === "umap" ? umapOf(drawn, showLayout) : undefined;
-    stage.layout = umap?.layout ?? new Float32Array(drawn.layout);
-    caption = mapCaption(umap?.layout ? "umap" : "pca", stage.layout.length / 2, drawn.size);
+    viewport.layout = umap?.layout ?? new Float32Array(drawn.layout);
+    caption = mapCaption(umap?.layout ? "umap" : "pca", viewport.layout.length / 2, drawn.size);
     if (umap && umap.share < 1) caption += ` UMAP is ${Math.floor(100 * umap.share)}% done…`;
   }
   byId("caption").textContent = drawn.hasAdded ? `${caption} Added words are orange.` : caption;
@@ -61,7 +61,9 @@ async function show(): Promise<void> {
   ]);
   if (own !== turn) return;
   if (loaded !== drawn)
-    picture.stage = loaded.isHyperbolic ? new DiskStage(loaded) : new MapStage(new Float32Array(loaded.layout));
+    picture.viewport = loaded.isHyperbolic
+      ? new DiskViewport(loaded)
+      : new MapViewport(new Float32Array(loaded.layout));
   drawn = loaded;
   const found = results[embedding];
   picture.scene = {
@@ -71,7 +73,7 @@ async function show(): Promise<void> {
   showProblem();
   showResults(query, results, summaries, loaded, search);
   showLayout();
-  if (view && picture.stage) picture.stage.view = view;
+  if (view && picture.viewport) picture.viewport.view = view;
   else if (!found?.problem) picture.travel([...picture.scene.marks.keys()]);
 }
 

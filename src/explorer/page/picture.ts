@@ -5,7 +5,7 @@ import { DARK, LIGHT } from "../drawing/painter.js";
 import { type Drawn, rowAt, type Scene } from "../drawing/points.js";
 import { CanvasPainter } from "./canvas-painter.js";
 import { byId } from "./dom.js";
-import type { Offset, Stage } from "./views.js";
+import type { Offset, Viewport } from "./views.js";
 
 const TRAVEL_MS = 450;
 const KEY_STEP = 60;
@@ -13,7 +13,7 @@ const ARROWS: Record<string, Offset> = { ArrowLeft: [1, 0], ArrowRight: [-1, 0],
 const ZOOM_KEYS: Record<string, number> = { "+": 1.5, "=": 1.5, "-": 1 / 1.5 };
 
 export class Picture {
-  stage?: Stage;
+  viewport?: Viewport;
   scene: Scene = { words: [], marks: new Map() };
   readonly #canvas = byId<HTMLCanvasElement>("picture");
   readonly #isDark = matchMedia("(prefers-color-scheme: dark)");
@@ -30,7 +30,7 @@ export class Picture {
     const dragging = drag<HTMLCanvasElement, unknown>().container(canvas).clickDistance(4);
     select(canvas).call(
       dragging.on("drag", ({ x, y, dx, dy }) =>
-        this.#move((stage) => stage.drag(offset(x - dx, y - dy), offset(x, y), this.#size)),
+        this.#move((viewport) => viewport.drag(offset(x - dx, y - dy), offset(x, y), this.#size)),
       ),
     );
     canvas.addEventListener("click", (event) => {
@@ -45,8 +45,8 @@ export class Picture {
     });
     const onWheel = (event: WheelEvent) => {
       event.preventDefault();
-      this.#move((stage) =>
-        stage.zoom(
+      this.#move((viewport) =>
+        viewport.zoom(
           2 ** (-event.deltaY / (event.deltaMode ? 10 : 300)),
           offset(event.offsetX, event.offsetY),
           this.#size,
@@ -57,8 +57,9 @@ export class Picture {
     canvas.addEventListener("keydown", (event) => {
       const [arrow, factor] = [ARROWS[event.key], ZOOM_KEYS[event.key]];
       if (event.ctrlKey || event.metaKey || event.altKey) return;
-      if (arrow) this.#move((stage) => stage.drag([0, 0], [arrow[0] * KEY_STEP, arrow[1] * KEY_STEP], this.#size));
-      else if (factor) this.#move((stage) => stage.zoom(factor, [0, 0], this.#size));
+      if (arrow)
+        this.#move((viewport) => viewport.drag([0, 0], [arrow[0] * KEY_STEP, arrow[1] * KEY_STEP], this.#size));
+      else if (factor) this.#move((viewport) => viewport.zoom(factor, [0, 0], this.#size));
       else if (event.key === "Home") this.travel([]);
       else return;
       event.preventDefault();
@@ -79,7 +80,7 @@ export class Picture {
     this.#frame ||= requestAnimationFrame(() => {
       this.#frame = 0;
       this.#advance();
-      this.#drawn = this.stage?.draw(new CanvasPainter(this.#canvas, this.#colours), this.scene);
+      this.#drawn = this.viewport?.draw(new CanvasPainter(this.#canvas, this.#colours), this.scene);
     });
   }
 
@@ -101,13 +102,13 @@ export class Picture {
     const travel = this.#travel;
     if (!travel) return;
     const done = 1 - (1 - Math.min(1, (performance.now() - travel.start) / TRAVEL_MS)) ** 2;
-    this.#move((stage) => stage.approach(travel.rows, (done - travel.done) / (1 - travel.done)));
+    this.#move((viewport) => viewport.approach(travel.rows, (done - travel.done) / (1 - travel.done)));
     if (done < 1) this.#travel = { ...travel, done };
   }
 
-  #move(change: (stage: Stage) => void): void {
+  #move(change: (viewport: Viewport) => void): void {
     this.#travel = undefined;
-    if (this.stage) change(this.stage);
+    if (this.viewport) change(this.viewport);
     this.redraw();
     this.#onMove();
   }

@@ -10,7 +10,7 @@ import type { Loaded } from "./api.js";
 export type Offset = readonly [x: number, y: number];
 export type Size = Pick<Painter, "width" | "height">;
 
-export interface Stage {
+export interface Viewport {
   /** For the address. */
   view: number[];
   draw(painter: Painter, scene: Scene): Drawn;
@@ -20,7 +20,7 @@ export interface Stage {
   approach(rows: readonly number[], share: number): void;
 }
 
-export class MapStage implements Stage {
+export class MapViewport implements Viewport {
   layout: Float32Array;
   #view: MapView = WHOLE_MAP;
 
@@ -61,7 +61,7 @@ export class MapStage implements Stage {
   }
 }
 
-export class DiskStage implements Stage {
+export class DiskViewport implements Viewport {
   readonly #polar: Float64Array;
   readonly #points: Float64Array;
   readonly #edges: Uint32Array;

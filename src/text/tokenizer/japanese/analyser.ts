@@ -11,7 +11,7 @@ import { compileUserDictionary, readUserDictionary } from "./user-dictionary.js"
 
 export const HAS_ANALYSER = true;
 
-/** Well above the longest chunk of Japanese that src/text/chunker.ts makes. */
+/** Well above the longest chunk of Japanese that src/text/tokenizer/chunker.ts makes. */
 const MAX_TEXT_BYTES = 2 ** 20;
 /** Upper bounds. Pages that stay untouched take no RAM. */
 const THREAD_SIZES = { text: MAX_TEXT_BYTES + 16, ends: 4 * MAX_TEXT_BYTES + 8, nodes: 2 ** 21, output: 2 ** 22 };
