@@ -60,7 +60,7 @@ await build({
 });
 
 // The command's front is one file, because loading its thirty modules would take longer than Node takes to start.
-// What a command loads when it runs stays as it is, and so do the error classes, which must not exist twice.
+// What a command loads when it runs stays as it is, and so do the error classes and the claims, which must not exist twice.
 await build({
   ...common,
   ssr: { noExternal: true },
@@ -72,7 +72,7 @@ await build({
         if (
           !source.startsWith(".") ||
           !importer.startsWith(resolve("dist")) ||
-          !(kind === "dynamic-import" || source.endsWith("/errors.js"))
+          !(kind === "dynamic-import" || /\/(errors|claims)\.js$/.test(source))
         )
           return undefined;
         return {

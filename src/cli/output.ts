@@ -2,10 +2,11 @@
 import { isatty } from "node:tty";
 import type { Embedding } from "../embedding/embedding.js";
 import { OptionError } from "../errors.js";
-import { claimDescriptor, claimOutput } from "../io/bytes/claims.js";
+import { claimOutput, claimStream } from "../io/bytes/claims.js";
 import { descriptorOf, STANDARD_OUTPUT } from "../io/bytes/descriptor.js";
 import { checkWritable, writeWhole } from "../io/bytes/write-whole.js";
 import { formatThatHolds, type Outline } from "../io/capacity.js";
+import { checkIsNoLabelList } from "../io/label-paths.js";
 import { type SaveOptions, saveOptions } from "../io/options.js";
 import { checkOutput, writeOutput } from "../io/save.js";
 import { pickOptions } from "../options.js";
@@ -23,8 +24,9 @@ export async function claimFile(path: string, flags: CommonFlags, use?: { isRead
     throw new OptionError(`${path} and --json would share standard output. Leave out one.`, {
       code: "CONFLICTING_OPTIONS",
     });
-  if (descriptor !== undefined) return claimDescriptor(descriptor, path);
+  if (descriptor !== undefined) return claimStream(descriptor, path);
   await checkWritable(path);
+  checkIsNoLabelList(path);
   claimOutput(path, use);
 }
 
@@ -71,7 +73,8 @@ export async function prepareVectors(path: string, flags: SaveOptions & CommonFl
       path,
     });
   const output = await checkOutput(path, pickOptions(saveOptions, flags));
-  for (const each of output.paths) await claimFile(each, flags);
+  await claimFile(path, flags);
+  for (const list of output.paths.slice(1)) claimOutput(list);
   const onNotice = noticePrinter(flags);
   const write = (embedding: Embedding) =>
     finishWriting(path, flags, async (signal) => {

@@ -1,7 +1,8 @@
 import type { Neighbor } from "../embedding/embedding.js";
 import { OPTION_IN_MESSAGE } from "../errors.js";
 import type { RankScore } from "../graph/ranking.js";
-import { descriptorOf, STANDARD_OUTPUT, writeToDescriptor } from "../io/bytes/descriptor.js";
+import { isStreamClaimed } from "../io/bytes/claims.js";
+import { STANDARD_OUTPUT, writeToDescriptor } from "../io/bytes/descriptor.js";
 import { flagName } from "../options.js";
 import { counted, printable, withoutControls } from "../wording.js";
 
@@ -10,8 +11,6 @@ export interface CommonFlags {
   json?: boolean;
   quiet?: boolean;
   csv?: boolean;
-  output?: string;
-  plot?: string;
 }
 
 /** All text for people goes through here or `printMessage`, so that no word or name can steer the terminal. */
@@ -45,8 +44,7 @@ export function printJson(value: unknown): Promise<void> {
 /** Prints a result for people, or as JSON. It keeps out of a file that is written to standard output. */
 export function printResult(result: unknown, flags: CommonFlags, describe: () => string): void {
   if (flags.json) printJson(result);
-  else if ([flags.output, flags.plot].some((path) => path && descriptorOf(path) === STANDARD_OUTPUT))
-    printMessage(describe());
+  else if (isStreamClaimed(STANDARD_OUTPUT)) printMessage(describe());
   else print(describe());
 }
 

@@ -1,5 +1,5 @@
 // Where the word list of a file of bare numbers lies.
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { InputError } from "../errors.js";
 
@@ -27,6 +27,19 @@ export function checkLabelPathIsFree(path: string, format: BareFormat): void {
     `The words of ${path} would replace ${list}, which ${belongsToTwin ? `belongs to ${twin}` : "is another file's"}. Remove it, or give the output another name.`,
     { code: "WOULD_OVERWRITE", path: list },
   );
+}
+
+/** Refuses an output that names the list of a file of bare numbers. */
+export function checkIsNoLabelList(path: string): void {
+  for (const { extension, ending } of Object.values(LISTS)) {
+    const stem = path.endsWith(ending) && existsSync(path) ? path.slice(0, -ending.length) : undefined;
+    const owner = stem && [stem + extension, stem].find((name) => statSync(name, { throwIfNoEntry: false })?.isFile());
+    if (owner)
+      throw new InputError(`${path} holds the words of ${owner}. Give the output another name.`, {
+        code: "WOULD_OVERWRITE",
+        path,
+      });
+  }
 }
 
 /** Where the list may lie, by our convention and by other tools'. The list of another file that `exists` is left out. */

@@ -13,7 +13,7 @@ import { writeNative } from "./formats/native-write.js";
 import { writeNpy } from "./formats/npy.js";
 import { writeBinary } from "./formats/word2vec-binary.js";
 import { writeLines, writeText } from "./formats/word2vec-text.js";
-import { checkLabelPathIsFree, ownLabelPath } from "./label-paths.js";
+import { checkIsNoLabelList, checkLabelPathIsFree, ownLabelPath } from "./label-paths.js";
 import { type Format, type Precision, type SaveOptions, saveOptions } from "./options.js";
 
 const WRITERS: Record<Format, (contents: Contents, precision: Precision) => Chunks> = {
@@ -55,6 +55,7 @@ export async function checkOutput(path: string, options: SaveOptions = {}): Prom
   }
   const output = { path, format, isImplied: !given, precision, paths: [path] };
   formatThatHolds(output, {});
+  checkIsNoLabelList(path);
   if (format === "npy" || format === "projector") {
     if (isStream)
       throw new OptionError(`The ${format} format is two files, so it cannot go to a stream. Name a file.`, {

@@ -35,11 +35,9 @@ test.each([
   "train corpus.txt -o same.txt",
   "train - -o corpus.txt < corpus.txt",
   "count corpus.txt >> corpus.txt",
-  "convert m.npy m.words.txt",
   "convert m.npy names.txt --labels names.txt",
   "merge m.npy -o corpus.txt --words-in corpus.txt",
   "expand m.npy m.npy -o phrases.tsv --format glove --corpus docs --phrases phrases.tsv",
-  "align m.npy m.npy -o out.vec --save-map m.words.txt",
   "hierarchy edges.txt --into tree.safetensors -o tree.safetensors",
   "coverage corpus.txt --vectors m.svg --plot m.svg",
   "phrases docs -o link/b.jsonl",
@@ -115,4 +113,22 @@ describe.each([
     file(`m.${extension}`, "another");
     await expect(load(file("m.a"))).rejects.toThrow(/no word list/);
   });
+});
+
+test.each([
+  ["convert m.svg m.words.txt", /holds the words of m.npy/],
+  ["align m.npy m.npy -o out.vec --save-map m.words.txt", /holds the words of m.npy/],
+  ["phrases corpus.txt -o m.words.txt", /holds the words of m.npy/],
+  ["train corpus.txt -o - --plot /dev/stdout", /written twice/],
+])("%s is refused", async (line, message) => {
+  const { cwd, contents } = await folderOfInputs();
+  const before = contents();
+  const { stdout, stderr } = umekomi(line.split(" "), { cwd });
+  expect([stdout, stderr, contents()]).toEqual(["", expect.stringMatching(message), before]);
+});
+
+test("a report keeps out of a map that goes to standard output", async () => {
+  const { cwd } = await folderOfInputs();
+  const { stdout, stderr } = umekomi("align m.npy m.svg --save-map - -o z.vec".split(" "), { cwd });
+  expect([stdout.includes("Fitted"), stderr.includes("Fitted")]).toEqual([false, true]);
 });

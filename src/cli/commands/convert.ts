@@ -16,7 +16,7 @@ async function run(input: string, output: string, flags: LoadOptions & SaveOptio
   if (!flags.json && result.recall === undefined) return;
   const describe = () =>
     `Recall in ${flags.precision}: words keep ${percent(result.recall ?? 1, 2)} of their 10 nearest neighbours.`;
-  printResult({ output, ...result }, { ...flags, output }, describe);
+  printResult({ output, ...result }, flags, describe);
 }
 
 export function addConvert(program: Command): void {

@@ -24,6 +24,10 @@ function identityAt(place: string | number): string | undefined {
 export function claimOutput(path: string, { isReadBack = false } = {}): void {
   const key =
     identityAt(path) ?? (existsSync(dirname(path)) ? join(realpathSync(dirname(path)), basename(path)) : path);
+  claim(key, path, isReadBack);
+}
+
+function claim(key: string, path: string, isReadBack: boolean): void {
   if (claims.has(key)) {
     throw new OptionError(`${path} would be written twice. Give each output a name of its own.`, {
       code: "WOULD_OVERWRITE",
@@ -39,13 +43,23 @@ export function claimDescriptor(descriptor: number, name: string): void {
   if (key) claims.set(key, { path: name, isReadBack: false });
 }
 
+/** For a file that is written to a descriptor, which can take only one. */
+export function claimStream(descriptor: number, name: string): void {
+  claim(`descriptor ${descriptor}`, name, false);
+  claimDescriptor(descriptor, name);
+}
+
+export function isStreamClaimed(descriptor: number): boolean {
+  return claims.has(`descriptor ${descriptor}`);
+}
+
 /** Call it for each file that is read. "-" is standard input. */
 export function checkInput(path: string, { isReadBack = false } = {}): void {
-  const claim = claims.size > 0 && claims.get(identityAt(path === "-" ? 0 : path) ?? "");
-  if (!claim || (claim.isReadBack && isReadBack)) return;
-  const which = claim.path === path ? "" : ` ${path === "-" ? "on standard input" : path}`;
-  throw new OptionError(`${claim.path} is also the input${which}, which would be lost. Give the output another name.`, {
+  const found = claims.size > 0 && claims.get(identityAt(path === "-" ? 0 : path) ?? "");
+  if (!found || (found.isReadBack && isReadBack)) return;
+  const which = found.path === path ? "" : ` ${path === "-" ? "on standard input" : path}`;
+  throw new OptionError(`${found.path} is also the input${which}, which would be lost. Give the output another name.`, {
     code: "WOULD_OVERWRITE",
-    path: claim.path,
+    path: found.path,
   });
 }

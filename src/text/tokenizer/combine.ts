@@ -1,6 +1,7 @@
 // The text settings of a call or of a result that has several embeddings behind it.
 import { type Given, pickOptions } from "../../options.js";
-import { type TextSettings, textOptions, type UserDictionary } from "./options.js";
+import { joinUserDictionaries, withWordsAlone } from "./japanese/user-dictionary.js";
+import { type TextSettings, textOptions } from "./options.js";
 import type { Phrase } from "./phrases.js";
 import { Tokenizer } from "./tokenizer.js";
 
@@ -15,17 +16,6 @@ function allPhrases(all: readonly TextSettings[]): readonly Phrase[] | undefined
   return phrases.size > 0 ? [...phrases.values()] : undefined;
 }
 
-/** Compiled dictionaries cannot be joined, so beside one of those the first alone is kept. */
-function allEntries(all: readonly TextSettings[]): UserDictionary | undefined {
-  const dictionaries = all.flatMap(({ userDictionary }) => userDictionary ?? []);
-  const texts = dictionaries.map(({ entries }) => entries);
-  if (new Set(texts).size < 2 || !texts.every((text) => typeof text === "string")) return dictionaries[0];
-  return {
-    name: dictionaries[0].name,
-    entries: [...new Set(texts.flatMap((text) => text.split(/\r\n?|\n/)))].join("\n"),
-  };
-}
-
 /**
  * A tokenizer that finds the words of all. The first that is stored gives the rules. The others add only what finds
  * more words: Japanese analysis, base forms, the entries of user dictionaries, and phrases.
@@ -36,14 +26,15 @@ export function combineTokenizers(given: readonly (Tokenizer | undefined)[]): To
   if (tokenizers.length < 2) return first;
   const japanese = tokenizers.flatMap(({ stored }) => (stored?.tokenizer === "japanese" ? stored : []));
   const { mecabDictionary } = japanese[0] ?? {};
-  // Entries hold the context ids of their own system dictionary.
-  const alike = japanese.filter((settings) => settings.mecabDictionary?.name === mecabDictionary?.name);
+  const userDictionaries = japanese.map(({ mecabDictionary: own, userDictionary }) =>
+    own?.name === mecabDictionary?.name ? userDictionary : userDictionary && withWordsAlone(userDictionary),
+  );
   const phrases = allPhrases(tokenizers.map(({ settings }) => settings));
-  const analysis = alike.length > 0 && {
+  const analysis = japanese.length > 0 && {
     tokenizer: "japanese" as const,
-    lemma: alike.some(({ lemma }) => lemma),
+    lemma: japanese.some(({ lemma }) => lemma),
     mecabDictionary,
-    userDictionary: allEntries(alike),
+    userDictionary: joinUserDictionaries(userDictionaries),
   };
   return new Tokenizer({ ...first.settings, ...analysis, ...(phrases && { phrases }) }, !first.stored);
 }

@@ -10,6 +10,7 @@ import { optionText } from "../../options.js";
 import { DenseRows } from "../../storage/dense-rows.js";
 import type { Rows } from "../../storage/rows.js";
 import { corpusOptionsFor } from "../../text/corpus/word-counts.js";
+import { joinUserDictionaries, readUserDictionary } from "../../text/tokenizer/japanese/user-dictionary.js";
 import type { Trainer } from "../engine/trainer.js";
 import type { InputRows } from "./input-rows.js";
 import type { TrainOptions, TrainSettings } from "./options.js";
@@ -48,7 +49,11 @@ export async function openStart(options: TrainOptions): Promise<{ start?: Embedd
     onNotice?.(`${cause}. The outputs start from zero and are learnt from this corpus${effect}`);
   }
   const keepOutputs = options.keepOutputs ?? (Boolean(outputs) && !isHierarchical && !options.vocabulary);
-  return { start, options: { ...options, ...corpusOptionsFor([start], options), ...fixed, keepOutputs } };
+  const text = corpusOptionsFor([start], options);
+  const added = typeof text.userDictionary === "string" ? readUserDictionary(text.userDictionary) : text.userDictionary;
+  // Without their entries, the old words could not be found in text any more.
+  const userDictionary = added && joinUserDictionaries([start.textSettings?.userDictionary, added]);
+  return { start, options: { ...options, ...text, userDictionary, ...fixed, keepOutputs } };
 }
 
 /** Sets the rows that `start` knows, so that each old word has its old vector. */

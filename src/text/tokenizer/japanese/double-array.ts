@@ -65,3 +65,13 @@ export function findValue(trie: Buffer, key: Uint8Array): number | undefined {
   );
   return ending < 0 ? -ending - 1 : undefined;
 }
+
+/** Every key with its value, in the order of their bytes. */
+export function* allKeys(trie: Buffer, base = trie.readInt32LE(0), key: number[] = []): Generator<[Buffer, number]> {
+  for (let unit = base; unit <= base + 256 && 8 * unit < trie.length; unit++) {
+    if (unit < 0 || trie.readInt32LE(8 * unit + 4) !== base) continue;
+    const next = trie.readInt32LE(8 * unit);
+    if (unit > base) yield* allKeys(trie, next, [...key, unit - base - 1]);
+    else if (next < 0) yield [Buffer.from(key), -next - 1];
+  }
+}

@@ -82,6 +82,11 @@ export function entryAt({ entries, features }: Lexicon, index: number): Omit<Ent
   };
 }
 
+/** The entries that a value of the trie stands for: it holds the first's place and their number. */
+export function entriesOf(lexicon: Lexicon, value: number): Omit<Entry, "surface">[] {
+  return Array.from({ length: value & 0xff }, (_, index) => entryAt(lexicon, (value >>> 8) + index));
+}
+
 /** Entries of one surface keep their order, which decides between equal costs. */
 export function compileLexicon(given: readonly Entry[], shape: MatrixShape): Buffer {
   // As Latin-1, strings compare as their UTF-8 bytes do.

@@ -4,7 +4,8 @@ import { quoted } from "../../../wording.js";
 import type { UserDictionary } from "../options.js";
 import { type EntryDefaults, parseEntries } from "./compile.js";
 import { type Dictionary, decodeSource, readPart } from "./dictionary.js";
-import { compileLexicon, ENTRY_BYTES, entryAt, isLexicon, type Lexicon, parseLexicon } from "./lexicon.js";
+import { allKeys } from "./double-array.js";
+import { compileLexicon, ENTRY_BYTES, entriesOf, entryAt, isLexicon, type Lexicon, parseLexicon } from "./lexicon.js";
 
 /** Below that of nearly every noun in IPADIC, so that a user's word wins over its parts. */
 const USER_WORD_COST = 1000;
@@ -12,6 +13,29 @@ const USER_WORD_COST = 1000;
 export function readUserDictionary(path: string): UserDictionary {
   const file = readPart(path);
   return { name: basename(path), entries: isLexicon(file) ? file : decodeSource(file, path) };
+}
+
+/** A compiled dictionary is written back as MeCab's CSV. */
+function linesOf({ name, entries = "" }: UserDictionary): string[] {
+  if (typeof entries === "string") return entries.split(/\r\n?|\n/);
+  const lexicon = parseLexicon(Buffer.from(entries), name, [Infinity, Infinity]);
+  return [...allKeys(lexicon.trie)].flatMap(([key, value]) =>
+    entriesOf(lexicon, value).map(({ leftId, rightId, cost, feature }) =>
+      [`"${key.toString().replaceAll('"', '""')}"`, leftId, rightId, cost, feature].join(),
+    ),
+  );
+}
+
+/** The words alone, since context ids and features mean nothing to another system dictionary. */
+export function withWordsAlone(dictionary: UserDictionary): UserDictionary {
+  const words = linesOf(dictionary).map((line) => /^"(?:[^"]|"")+"|^[^,]*/.exec(line)?.[0]);
+  return { name: dictionary.name, entries: dictionary.entries && words.join("\n") };
+}
+
+export function joinUserDictionaries(given: readonly (UserDictionary | undefined)[]): UserDictionary | undefined {
+  const held = given.filter((dictionary) => dictionary?.entries !== undefined) as UserDictionary[];
+  if (new Set(held.map(({ entries }) => entries)).size < 2) return held[0] ?? given.find(Boolean);
+  return { name: held[0].name, entries: [...new Set(held.flatMap(linesOf))].join("\n") };
 }
 
 /** A user's word without context ids takes those of the system's words of its part of speech, or of a plain noun. */
