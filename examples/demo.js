@@ -1,27 +1,19 @@
-// Trains two embeddings on WordNet's glosses, fills the gaps of one from the other, and embeds its mammals.
+// Trains an embedding of common words on WordNet's glosses, adds all their other words to it, and embeds its mammals.
 import { mkdir } from "node:fs/promises";
 import { expand, hierarchy, save, train } from "umekomi";
 import { glosses, hypernymsBelow } from "./wordnet.js";
 
-async function trainOn(name, sentences, options) {
-  const start = performance.now();
-  const embedding = await train(sentences, options);
-  const seconds = ((performance.now() - start) / 1000).toFixed(1);
-  console.log(`Trained the ${name}: ${embedding.size} words, ${embedding.dim} dimensions, ${seconds} s.`);
-  return embedding;
-}
+// The base knows common words only, as a published embedding does.
+const base = await train(glosses("noun", "verb", "adj", "adv"), { dim: 100, minCount: 30, epochs: 12 });
+console.log(`Trained the base: ${base.size} words, ${base.dim} dimensions.`);
 
-// The base knows common words only, as a published embedding does. The donor has other dimensions and rarer words.
-const base = await trainOn("base", glosses("noun", "verb", "adj", "adv"), { dim: 100, minCount: 30, epochs: 12 });
-const donor = await trainOn("donor", glosses("noun"), { dim: 64, minCount: 5, epochs: 15 });
-
-const { embedding, report } = await expand(base, [donor]);
-console.log(`Added ${report.added} words to the base, by a map learnt on ${report.donors[0].shared} shared words.\n`);
+const { embedding, report } = await expand(base, { corpus: glosses("noun") });
+console.log(`Added ${report.added} words to the base, by a map learnt on ${report.text.shared} shared words.\n`);
 
 console.log("Words that the base did not have, and their nearest words among those that it had:");
 for (const word of ["cello", "hepatitis", "sparrow", "calculus", "mozzarella", "uranus", "buddhist", "vodka", "oboe"]) {
   if (base.has(word) || !embedding.has(word)) continue;
-  const neighbors = base.similar(embedding.vector(word), { top: 6 });
+  const neighbors = embedding.similar(word, { top: 6, among: "base" });
   console.log(`  ${word.padEnd(12)} ${neighbors.map((neighbor) => neighbor.word).join(", ")}`);
 }
 

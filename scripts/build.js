@@ -17,6 +17,7 @@ const builds = {
   train: ["train/index", SHARED_MEMORY],
   "train.fused": ["train/index", `${SHARED_MEMORY} ${FUSED}`],
   japanese: ["japanese/index", SHARED_MEMORY],
+  contexts: ["contexts/index", SHARED_MEMORY],
   graph: ["graph/index", SHARED_MEMORY],
 };
 

@@ -7,9 +7,17 @@ export { SpaceMap } from "./align/space-map.js";
 export { translate } from "./align/translate.js";
 export type { SparkOptions } from "./cluster/options.js";
 export { trainOnSpark } from "./cluster/spark.js";
+export { type AddedWord, added } from "./embedding/added.js";
 export { classes } from "./embedding/classes.js";
 export { Embedding, type Neighbor } from "./embedding/embedding.js";
-export type { AnalogyOptions, BatchOptions, ClassOptions, QueryOptions, Space } from "./embedding/options.js";
+export type {
+  AddedOptions,
+  AnalogyOptions,
+  BatchOptions,
+  ClassOptions,
+  QueryOptions,
+  Space,
+} from "./embedding/options.js";
 export { UnknownWordError } from "./embedding/vocabulary.js";
 export { type ErrorCode, type ErrorFacts, InputError, OptionError } from "./errors.js";
 export { type Coverage, coverage } from "./evaluate/coverage.js";
@@ -27,8 +35,10 @@ export type { LoadOptions, SaveOptions } from "./io/options.js";
 export { save } from "./io/save.js";
 export { type Corpus, documents } from "./text/corpus/sources.js";
 export { count } from "./text/count.js";
-export type { CountOptions, DocumentOptions, PhraseOptions, TokenizeOptions } from "./text/options.js";
+export type { CountOptions, DocumentOptions, PhraseOptions, TermOptions, TokenizeOptions } from "./text/options.js";
 export { phrases, type ScoredPhrase } from "./text/phrases/collocations.js";
+export type { Term } from "./text/terms/find-terms.js";
+export { terms } from "./text/terms/terms.js";
 export { tokenize } from "./text/tokenize.js";
 export type { TextSettings } from "./text/tokenizer/options.js";
 export type { Phrase } from "./text/tokenizer/phrases.js";

@@ -36,6 +36,9 @@ const mapOptions = {
 export const expandOptions = {
   ...mapOptions,
   minConfidence: real("leave out words with less confidence", 0, "from 0 to 1", (value) => value >= 0 && value <= 1),
+  minCount: integer("leave out the corpus's words that are rarer than this", 1, 1, 2 ** 32),
+  spelling: flag("go by contexts alone, and not by the base's words that are spelt alike", true),
+  terms: flag("do not look for Japanese names that the tokenizer splits", true),
   refresh: wordList("replace the base's vectors of these words with the donor's"),
   ...corpusOptions,
 };
@@ -68,7 +71,7 @@ export type MergeOptions = Given<typeof mergeOptions> &
 export type MapSettings = Settings<typeof mapOptions> & Hooks;
 
 export interface ExpandOptions extends Given<typeof expandOptions>, Hooks, OutlineHook {
-  /** Add only the words of this corpus. */
+  /** The text whose words are added. Donors then add only its words. */
   corpus?: Corpus;
   /** What the report and the file call each donor. */
   names?: readonly string[];

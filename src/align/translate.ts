@@ -1,6 +1,6 @@
 import { Embedding, type Neighbor } from "../embedding/embedding.js";
 import { tangentRows } from "../embedding/geometry.js";
-import { type BatchOptions, batchOptions } from "../embedding/options.js";
+import { type BatchOptions, translateOptions } from "../embedding/options.js";
 import { InputError } from "../errors.js";
 import { resolveOptions } from "../options.js";
 import { Pool } from "../runtime/pool.js";
@@ -18,7 +18,7 @@ export async function translate(
   words: readonly string[],
   options: BatchOptions = {},
 ): Promise<Neighbor[][]> {
-  const { top, threads } = resolveOptions(batchOptions, options);
+  const { top, threads } = resolveOptions(translateOptions, options);
   if (aligned.dim !== target.dim || aligned.space !== target.space)
     throw new InputError("The two embeddings lie in different spaces. Run align first.", { code: "WRONG_SPACE" });
   const queries = tangentRows(

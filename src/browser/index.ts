@@ -6,12 +6,13 @@ import { loadOptions } from "../io/options.js";
 import { readVectorFile } from "../io/reading/read.js";
 import { type Given, type Hooks, resolveOptions } from "../options.js";
 
+export { type AddedWord, added } from "../embedding/added.js";
 export { Embedding, type Neighbor } from "../embedding/embedding.js";
 export { UnknownWordError } from "../embedding/vocabulary.js";
 export { type ErrorCode, type ErrorFacts, InputError, OptionError } from "../errors.js";
 
-const { space, encoding, limit } = loadOptions;
-const pageOptions = { space, encoding, limit };
+const { space, encoding, limit, keepAdded } = loadOptions;
+const pageOptions = { space, encoding, limit, keepAdded };
 
 export interface LoadOptions extends Given<typeof pageOptions>, Hooks {
   /** Read only the rows of these words. */

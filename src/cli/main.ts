@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { explainSystemError } from "../errors.js";
 import { STANDARD_OUTPUT } from "../io/bytes/descriptor.js";
 import { refuseMistakenValues } from "./command.js";
+import { addAdded } from "./commands/added.js";
 import { addAlign } from "./commands/align.js";
 import { addAnalogy } from "./commands/analogy.js";
 import { addClasses } from "./commands/classes.js";
@@ -21,6 +22,7 @@ import { addMerge } from "./commands/merge.js";
 import { addNeighbors } from "./commands/neighbors.js";
 import { addPhrases } from "./commands/phrases.js";
 import { addSpark } from "./commands/spark.js";
+import { addTerms } from "./commands/terms.js";
 import { addTokenize } from "./commands/tokenize.js";
 import { addTrain } from "./commands/train.js";
 import { reportFailure } from "./exit.js";
@@ -42,6 +44,7 @@ for (const add of [
   addTrain,
   addHierarchy,
   addExpand,
+  addAdded,
   addAlign,
   addCompare,
   addMerge,
@@ -50,6 +53,7 @@ for (const add of [
   addTokenize,
   addCount,
   addPhrases,
+  addTerms,
   addNeighbors,
   addAnalogy,
   addMeasures,

@@ -54,7 +54,9 @@ export function noticePrinter({ quiet }: CommonFlags): (message: string) => void
 
 /** The score comes first, so that columns line up in any script. */
 export function neighborLines(neighbors: readonly Neighbor[]): string {
-  return neighbors.map(({ word, score }) => `${score.toFixed(4).padStart(8)}  ${printable(word)}`).join("\n");
+  return neighbors
+    .map(({ word, score, added }) => `${score.toFixed(4).padStart(8)}  ${printable(word)}${added ? "  (added)" : ""}`)
+    .join("\n");
 }
 
 export function neighborBlock({ word, neighbors }: { word: string; neighbors: readonly Neighbor[] }): string {

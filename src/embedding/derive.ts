@@ -19,6 +19,7 @@ export function renumbered({ edges, provenance, outputs, ...rest }: Metadata, ol
       names: provenance.names,
       donors: Uint32Array.from(oldRows, (old) => provenance.donors[old] ?? 0),
       confidences: Float32Array.from(oldRows, (old) => provenance.confidences[old] ?? 0),
+      counts: provenance.counts && Float64Array.from(oldRows, (old) => provenance.counts?.[old] ?? 0),
     },
     outputs: withZeros?.gather(oldRows.map((old) => (old === NEW_WORD ? withZeros.rowCount - 1 : old))),
   };
@@ -44,4 +45,24 @@ export function derive(
     );
   }
   return { vocabulary, matrix, metadata: { ...kept, ...changed } };
+}
+
+/** Each alias as a word, with a copy of its word's row and origin. One that already has a row keeps that. */
+export function withAliasRows(source: Contents): Contents {
+  const { vocabulary, metadata } = source;
+  const copies = [...(metadata.aliases ?? [])].flatMap(([alias, word]) => {
+    const row = vocabulary.find(word);
+    return row === undefined || vocabulary.find(alias) !== undefined ? [] : { alias, row };
+  });
+  const rows = copies.map(({ row }) => row);
+  const matrix = DenseRows.from(source.matrix);
+  return {
+    vocabulary: vocabulary.concat(copies.map(({ alias }) => alias)),
+    matrix: matrix.concat(matrix.gather(rows)),
+    metadata: {
+      ...renumbered(metadata, [...vocabulary.words.keys(), ...rows]),
+      edges: metadata.edges,
+      aliases: undefined,
+    },
+  };
 }

@@ -1,7 +1,7 @@
 import { InputError } from "../errors.js";
 import { boundaryGap, isAScore } from "../math/poincare.js";
 import type { Vector } from "../math/vector.js";
-import { choice, resolveOptions } from "../options.js";
+import { choice, resolveOptions, type Settings } from "../options.js";
 import { exactIndex } from "../search/exact.js";
 import { bestRows } from "../search/poincare-scan.js";
 import type { Index, Query, SignedQuery } from "../search/search-index.js";
@@ -11,6 +11,7 @@ import type { Rows } from "../storage/rows.js";
 import type { TextSettings } from "../text/tokenizer/options.js";
 import { Tokenizer } from "../text/tokenizer/tokenizer.js";
 import { counted, quoted } from "../wording.js";
+import { chooseAmong, penaltyFor, roundSize } from "./among.js";
 import { type Bag, bagOf, meanOf, moversDistance } from "./bags.js";
 import { type Changes, derive } from "./derive.js";
 import { parseExpression } from "./expression.js";
@@ -32,6 +33,8 @@ export interface Neighbor {
   word: string;
   /** Higher is nearer: the cosine, or minus the hyperbolic distance. For ancestors and descendants, the is-a score. */
   score: number;
+  /** Present for a word that `expand` added. */
+  added?: true;
 }
 
 type Text = string | readonly string[];
@@ -104,10 +107,10 @@ export class Embedding {
     return this.#point(word).slice();
   }
 
-  /** How often the word stood in the training corpus, where that is known. */
+  /** How often the word stood in the corpus that it was trained on or added from, where that is known. */
   count(word: string): number | undefined {
     const row = this.rowOf(word);
-    return this.vocabulary.counts?.[row] || undefined;
+    return this.vocabulary.counts?.[row] || this.metadata.provenance?.counts?.[row] || undefined;
   }
 
   /** For a word that `expand` added, its donor and the confidence in its vector, from 0 to 1. */
@@ -142,16 +145,33 @@ export class Embedding {
    * @example embedding.similar("paris", { top: 5 })
    */
   similar(query: string | ArrayLike<number>, options: QueryOptions = {}): Neighbor[] {
-    return this.#nearest(this.#query(query), resolveOptions(queryOptions, options).top);
+    return this.#nearest(this.#query(query), resolveOptions(queryOptions, options));
   }
 
   /** `similar` for each of many queries, in one pass and on all cores. */
   async similarBatch(queries: Iterable<string | ArrayLike<number>>, options: BatchOptions = {}): Promise<Neighbor[][]> {
-    const { top, threads } = resolveOptions(batchOptions, options);
+    const { top, among, threads } = resolveOptions(batchOptions, options);
     const asked = Array.from(queries, (query) => this.#query(query));
     const [{ Pool }, { answerAll }] = await Promise.all([import("../runtime/pool.js"), import("../search/batch.js")]);
-    const answers = await Pool.use(threads, options.signal, (pool) => answerAll(this.#index, asked, top, pool));
-    return answers.map((found) => this.#named(found));
+    const penalties = asked.map(({ excluded }) => penaltyFor(this.metadata.provenance, among, excluded));
+    const answers: Neighbor[][] = Array(asked.length);
+    await Pool.use(threads, options.signal, async (pool) => {
+      for (let round = 0, open = [...asked.keys()]; open.length > 0; round++) {
+        const size = roundSize(top, penalties.find(Boolean), round);
+        const found = await answerAll(
+          this.#index,
+          open.map((place) => asked[place]),
+          size,
+          pool,
+        );
+        open = open.filter((place, at) => {
+          const chosen = chooseAmong(found[at], size, top, penalties[place]);
+          if (chosen) answers[place] = this.#named(chosen);
+          return !chosen;
+        });
+      }
+    });
+    return answers;
   }
 
   /**
@@ -159,15 +179,20 @@ export class Embedding {
    * @example embedding.analogy("king - man + woman")
    */
   analogy(expression: string, options: AnalogyOptions = {}): Neighbor[] {
-    const { top, method } = resolveOptions(analogyOptions, options);
+    const { top, among, method } = resolveOptions(analogyOptions, options);
     const terms = parseExpression(expression, (word) => this.has(word)).map(({ word, sign }) => this.#term(word, sign));
-    if (method === "add") return this.#nearest(this.#sum(terms), top);
-    if (!this.#index.bestByCosMul)
+    if (method === "add") return this.#nearest(this.#sum(terms), { top, among });
+    const bestByCosMul = this.#index.bestByCosMul?.bind(this.#index);
+    if (!bestByCosMul)
       throw new InputError("3CosMul needs a Euclidean embedding. Leave out `method`.", {
         code: "WRONG_SPACE",
         found: this.space,
       });
-    return this.#named(this.#index.bestByCosMul(terms, top));
+    return this.#choose(
+      (size) => bestByCosMul(terms, size),
+      terms.flatMap(({ excluded }) => excluded),
+      { top, among },
+    );
   }
 
   /** The place of `other` among the neighbours of `word`, from 1. */
@@ -231,6 +256,28 @@ export class Embedding {
     return new Embedding(derive(this, changes));
   }
 
+  /** @internal Whether `expand` made the row. */
+  isAdded(row: number): boolean {
+    return Boolean(this.metadata.provenance?.donors[row]);
+  }
+
+  /** @internal The rows that `expand` did not make, unless those are all. */
+  ownRows(): number[] | undefined {
+    return this.metadata.provenance && [...this.words.keys()].filter((row) => !this.isAdded(row));
+  }
+
+  /** @internal The row of a token. In text an alias comes first: する means 為る, though chiVe has a rare する too. */
+  rowInText(token: string): number | undefined {
+    const word = this.metadata.aliases?.get(token);
+    return (word === undefined ? undefined : this.vocabulary.find(word)) ?? this.vocabulary.find(token);
+  }
+
+  /** @internal `findPoint` for a token of a text. */
+  pointInText(token: string): Vector | undefined {
+    const row = this.rowInText(token);
+    return row === undefined ? this.findPoint(token) : this.matrix.row(row);
+  }
+
   /** @internal A word as training would have spelt it. */
   respell(word: string): string {
     return this.#tokenizer.spell(word);
@@ -255,7 +302,7 @@ export class Embedding {
   }
 
   #find(word: string): number | undefined {
-    return this.vocabulary.find(word) ?? this.vocabulary.find(this.respell(word));
+    return this.vocabulary.find(word) ?? this.rowInText(word) ?? this.rowInText(this.respell(word));
   }
 
   #point(word: string): Vector {
@@ -278,9 +325,9 @@ export class Embedding {
   }
 
   #bag(text: Text): Bag {
-    const isWord = (piece: string) => this.vocabulary.find(piece) !== undefined;
+    const isWord = (piece: string) => this.rowInText(piece) !== undefined;
     const bag = bagOf(typeof text === "string" ? this.#tokenizer.split(text, isWord) : text, (word) =>
-      this.findPoint(word),
+      this.pointInText(word),
     );
     if (bag.length === 0)
       throw new InputError(`No word of ${quoted([text].flat().join(" "))} is in the vocabulary.`, {
@@ -290,16 +337,29 @@ export class Embedding {
   }
 
   #named(found: readonly Scored[]): Neighbor[] {
-    return found.map(({ row, score }) => ({ word: this.words[row], score }));
+    return found.map(({ row, score }) => ({ word: this.words[row], score, ...(this.isAdded(row) && { added: true }) }));
   }
 
-  #nearest(query: Query, top: number): Neighbor[] {
-    return this.#named(this.#index.nearest([query], top)[0]);
+  #nearest(query: Query, settings: Settings<typeof queryOptions>): Neighbor[] {
+    return this.#choose((size) => this.#index.nearest([query], size)[0], query.excluded, settings);
+  }
+
+  #choose(
+    search: (size: number) => Scored[],
+    own: readonly number[],
+    { top, among }: Settings<typeof queryOptions>,
+  ): Neighbor[] {
+    const penalty = penaltyFor(this.metadata.provenance, among, own);
+    for (let round = 0; ; round++) {
+      const size = roundSize(top, penalty, round);
+      const chosen = chooseAmong(search(size), size, top, penalty);
+      if (chosen) return this.#named(chosen);
+    }
   }
 
   #relatives(score: (other: Vector) => number, options: QueryOptions): Neighbor[] {
     this.#requireHyperbolic();
-    return this.#named(bestRows(this.matrix, score, resolveOptions(queryOptions, options).top, 0.5));
+    return this.#choose((size) => bestRows(this.matrix, score, size, 0.5), [], resolveOptions(queryOptions, options));
   }
 
   #requireHyperbolic(): void {

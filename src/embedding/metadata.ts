@@ -11,6 +11,8 @@ export interface Provenance {
   /** For each row, 0 or its donor's place among the names, from 1. */
   readonly donors: Uint32Array;
   readonly confidences: Float32Array;
+  /** How often each word stood in the corpora that it was added from, or 0. */
+  readonly counts?: Float64Array;
 }
 
 /** What an embedding may hold beside its words and vectors. A part that refers to rows needs a rule in `derive`. */
@@ -18,6 +20,8 @@ export interface Metadata {
   readonly space: Space;
   /** How text becomes its words. */
   readonly tokenizer?: Tokenizer;
+  /** Other spellings, each with the word that it stands for in text. One whose word has no row is ignored. */
+  readonly aliases?: ReadonlyMap<string, string>;
   readonly subwords?: Subwords;
   /** The rows of a child and of its parent for each direct edge, if it was made from a graph. */
   readonly edges?: Uint32Array;

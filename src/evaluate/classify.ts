@@ -1,5 +1,4 @@
 import type { Embedding } from "../embedding/embedding.js";
-import { GEOMETRIES } from "../embedding/geometry.js";
 import { InputError } from "../errors.js";
 import { multiply } from "../math/products.js";
 import { Random } from "../math/random.js";
@@ -10,6 +9,7 @@ import { counted } from "../wording.js";
 import { foldTask } from "./classifier.js";
 import type { LabelledDocuments } from "./labelled-documents.js";
 import type { EvaluateSettings } from "./options.js";
+import { tokenVectors } from "./token-vectors.js";
 
 export interface Accuracy {
   accuracy: number;
@@ -110,12 +110,10 @@ export function scoreClassification(
     const scores: ClassificationScore[] = [];
     let baseline: number[] | undefined;
     for (const embedding of embeddings) {
-      const { dim, space } = embedding;
+      const { dim } = embedding;
       const test = async (given: WordVectors) =>
         crossValidate(await meanVectors(data, given, dim, settings.signal), data, settings, pool);
-      const vectors = data.words
-        .map((word) => embedding.findPoint(word))
-        .map((point) => point && GEOMETRIES[space].toTangent(point));
+      const vectors = tokenVectors(embedding, embeddings, data.words, data.tokenizer);
       const hits = await test(vectors);
       baseline ??= hits;
       let [known, all] = [0, 0];

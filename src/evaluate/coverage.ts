@@ -91,7 +91,7 @@ class GapCounter {
 
   /** Counts the word as a gap if the embedding lacks it. */
   knows(word: string, count: number): boolean {
-    if (this.#embedding.vocabulary.find(word) !== undefined) return true;
+    if (this.#embedding.rowInText(word) !== undefined) return true;
     addWord(this.#missing, count);
     if (this.#folded.has(foldCaseAndWidth(word))) addWord(this.#caseOrWidth, count);
     if (count > this.#frequent.threshold) this.#frequent.offer(this.#offered.push(word) - 1, count);

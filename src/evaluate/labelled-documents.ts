@@ -8,6 +8,7 @@ import { isRecordFile } from "../text/corpus/sources.js";
 import { readSpool, Spool } from "../text/corpus/spool.js";
 import { corpusOptionsFor } from "../text/corpus/word-counts.js";
 import { corpusOptions } from "../text/options.js";
+import type { Tokenizer } from "../text/tokenizer/tokenizer.js";
 import { counted, quoted } from "../wording.js";
 import type { EvaluateOptions } from "./options.js";
 
@@ -15,6 +16,7 @@ const MOST_CLASSES = 1000;
 
 export interface LabelledDocuments {
   readonly words: readonly string[];
+  readonly tokenizer: Tokenizer;
   /** Each document's tokens, as places among the words, in rising order. */
   readonly tokens: readonly Uint32Array[];
   readonly labels: Uint32Array;
@@ -45,12 +47,13 @@ export async function readLabelled(
     onNotice,
   };
   const words: string[] = [];
-  const { names, tokens, unlabelled } = await Spool.use((spool) =>
+  const { names, tokens, unlabelled, tokenizer } = await Spool.use((spool) =>
     Pool.use(settings.threads, signal, async (pool) => {
-      const { table, documents } = await encodeCorpus(path, settings, { pool, spool, keepsDocuments: true });
+      const { table, documents, tokenizer } = await encodeCorpus(path, settings, { pool, spool, keepsDocuments: true });
       table.forEach((_id, _count, spell) => void words.push(spell()));
       const labelled = documents.filter(({ labels }) => labels.length > 0);
       return {
+        tokenizer,
         names: labelled.map(({ labels }) => labels[0]),
         tokens: labelled.map((document) => sortedTokens(spool, document)),
         unlabelled: documents.length - labelled.length,
@@ -68,5 +71,5 @@ export async function readLabelled(
     );
   }
   if (unlabelled > 0) onNotice?.(`Left out ${counted(unlabelled, "document")} with no label.`);
-  return { words, tokens, labels: Uint32Array.from(names, (name) => classes.indexOf(name)), classes };
+  return { words, tokenizer, tokens, labels: Uint32Array.from(names, (name) => classes.indexOf(name)), classes };
 }

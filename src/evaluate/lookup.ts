@@ -11,5 +11,7 @@ export function rowFinder(embedding: Embedding, settings: EvaluateSettings) {
   const fold = (word: string) => foldCase(word, settings);
   const rows = new Map<string, number>();
   for (let row = Math.min(settings.restrict, words.length) - 1; row >= 0; row--) rows.set(fold(words[row]), row);
-  return (word: string): number | undefined => rows.get(fold(word)) ?? rows.get(fold(embedding.respell(word)));
+  const findAlias = (word: string) => rows.get(fold(embedding.metadata.aliases?.get(word) ?? word));
+  return (word: string): number | undefined =>
+    rows.get(fold(word)) ?? findAlias(word) ?? findAlias(embedding.respell(word));
 }

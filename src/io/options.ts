@@ -1,5 +1,5 @@
 import { SPACES } from "../embedding/options.js";
-import { choice, encodingOption, type Given, type Hooks, integer, text, wordList } from "../options.js";
+import { choice, encodingOption, flag, type Given, type Hooks, integer, text, wordList } from "../options.js";
 
 const FORMATS = [
   "safetensors",
@@ -20,6 +20,7 @@ export const loadOptions = {
   space: choice("geometry of a file that does not store its own (default: euclidean)", SPACES, undefined),
   encoding: encodingOption,
   limit: integer("read only this many rows from the start of a vector file", undefined, 1, 2 ** 32),
+  keepAdded: flag("with `limit`, also read every word that was added by expansion"),
   words: wordList("read only the rows of these words"),
   wordsIn: text("read only the rows of the words that this corpus uses", "a path"),
   member: text("the file to read in a zip archive that holds several", "a name"),
@@ -34,6 +35,7 @@ export const loadOptions = {
 export const saveOptions = {
   format: choice("format to write (default: by the extension)", FORMATS, undefined),
   precision: choice("how a .safetensors file stores its vectors", PRECISIONS, "float32"),
+  copyAliases: flag("give each alias a copy of its word's row, for tools that know nothing of aliases"),
 };
 
 export type LoadOptions = Given<typeof loadOptions> & Hooks;

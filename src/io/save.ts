@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { withAliasRows } from "../embedding/derive.js";
 import type { Embedding } from "../embedding/embedding.js";
 import type { Contents } from "../embedding/metadata.js";
 import { OptionError } from "../errors.js";
@@ -40,11 +41,11 @@ const EXTENSIONS: Record<string, Format> = {
 };
 
 /** `paths` has the file, and then its word list if it needs one. */
-export type Output = Destination & { readonly paths: readonly string[] };
+export type Output = Destination & { readonly paths: readonly string[]; readonly copyAliases?: boolean };
 
 /** Checks all that can be checked with no embedding at hand. A stream takes the native format unless told otherwise. */
 export async function checkOutput(path: string, options: SaveOptions = {}): Promise<Output> {
-  const { precision, format: given } = resolveOptions(saveOptions, options);
+  const { precision, format: given, copyAliases } = resolveOptions(saveOptions, options);
   const isStream = descriptorOf(path) !== undefined;
   const format = given ?? (isStream ? "safetensors" : EXTENSIONS[extname(path).toLowerCase()]);
   if (!format) {
@@ -53,7 +54,7 @@ export async function checkOutput(path: string, options: SaveOptions = {}): Prom
       { code: "MISSING_OPTION", path },
     );
   }
-  const output = { path, format, isImplied: !given, precision, paths: [path] };
+  const output = { path, format, isImplied: !given, precision, copyAliases, paths: [path] };
   formatThatHolds(output, {});
   checkIsNoLabelList(path);
   if (format === "npy" || format === "projector") {
@@ -71,18 +72,20 @@ export async function checkOutput(path: string, options: SaveOptions = {}): Prom
 
 /** The parts that change an embedding's answers, and that a format leaves out. */
 function leftOut({ metadata }: Contents, format: Format): string[] {
-  const { subwords, tokenizer, provenance, edges } = metadata;
+  const { subwords, tokenizer, provenance, edges, aliases } = metadata;
   const { lemma, lowercase, pos, phrases, userDictionary, mecabDictionary } = tokenizer?.settings ?? {};
   const parts = {
     subwords: subwords && format !== "fasttext",
     "text settings": lemma || lowercase || pos || phrases || userDictionary || mecabDictionary,
-    origins: provenance,
+    origins: provenance && format !== "parquet",
+    "aliases (`copyAliases` gives them rows)": aliases,
     edges,
   };
   return format === "safetensors" ? [] : Object.entries(parts).flatMap(([name, part]) => (part ? name : []));
 }
 
-export async function writeOutput(contents: Contents, output: Output, { signal, onNotice }: Hooks): Promise<void> {
+export async function writeOutput(given: Contents, output: Output, { signal, onNotice }: Hooks): Promise<void> {
+  const contents = output.copyAliases ? withAliasRows(given) : given;
   const { path, paths, precision } = output;
   const format = formatThatHolds(output, outlineOf(contents));
   const files = paths.map((each, index): [string, Chunks] => [

@@ -5,7 +5,7 @@ import { memoryAdvice, readKernel } from "./node/platform.js";
 export const PAGE_BYTES = 65536;
 export const MAX_MEMORY_BYTES = 65535 * PAGE_BYTES;
 
-type KernelName = "words" | "algebra" | "decimal" | "train" | "graph" | "japanese";
+type KernelName = "words" | "algebra" | "decimal" | "train" | "graph" | "japanese" | "contexts";
 
 const compiled = new Map<KernelName, WebAssembly.Module>();
 

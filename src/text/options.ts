@@ -1,3 +1,4 @@
+import type { Embedding } from "../embedding/embedding.js";
 import {
   choice,
   encodingOption,
@@ -58,6 +59,12 @@ export const phraseOptions = {
   ...readingOptions,
 };
 
+export const termOptions = {
+  minCount: integer("a term occurs this often or more", 5, 2, 2 ** 32),
+  top: integer("keep only this many terms, the surest", undefined, 1, 2 ** 32),
+  ...readingOptions,
+};
+
 export const tokenizeOptions = {
   ...corpusOptions,
   tags: flag("follow each Japanese word with a slash and its part of speech"),
@@ -69,4 +76,9 @@ export type DocumentOptions = Given<typeof documentOptions> & Hooks;
 export type CountOptions = Given<typeof countOptions> & Hooks;
 export type PhraseSettings = Settings<typeof phraseOptions> & Hooks;
 export type PhraseOptions = Given<typeof phraseOptions> & Hooks;
-export type TokenizeOptions = Given<typeof tokenizeOptions> & Hooks;
+export type TermOptions = Given<typeof termOptions> & Hooks;
+export type TokenizeOptions = Given<typeof tokenizeOptions> &
+  Hooks & {
+    /** Split and spell the text as this embedding does, with its aliases. */
+    vectors?: Embedding;
+  };

@@ -3,6 +3,7 @@ import { mapInOrder, Pool, type Task } from "../runtime/pool.js";
 import { type ChunkJob, markTask, spaceTask } from "./corpus/chunk-tasks.js";
 import { openCorpus } from "./corpus/open.js";
 import type { Corpus } from "./corpus/sources.js";
+import { corpusOptionsFor } from "./corpus/word-counts.js";
 import { type TokenizeOptions, tokenizeOptions } from "./options.js";
 import { tokenLines } from "./tokenizer/splitter.js";
 
@@ -10,10 +11,11 @@ const LINE_FEED = 0x0a;
 
 async function* joinedChunks(
   corpus: Corpus,
-  options: TokenizeOptions,
+  { vectors, ...options }: TokenizeOptions,
   task: Task<ChunkJob, Uint8Array>,
 ): AsyncGenerator<Uint8Array> {
-  const settings = { ...options, ...resolveOptions(tokenizeOptions, options) };
+  const given = vectors ? { ...options, ...corpusOptionsFor([vectors], options) } : options;
+  const settings = { ...given, ...resolveOptions(tokenizeOptions, given) };
   const pool = new Pool(settings.threads, options.signal);
   try {
     yield* mapInOrder(pool, task, (await openCorpus(corpus, settings, pool.size, { showsTags: settings.tags })).jobs);
@@ -24,6 +26,11 @@ async function* joinedChunks(
 
 /** The corpus as UTF-8 with a line for each of its lines, and one space between tokens. */
 export async function* spacedText(corpus: Corpus, options: TokenizeOptions): AsyncGenerator<Uint8Array> {
+  if (options.vectors?.metadata.aliases) {
+    for await (const lines of tokenBatches(corpus, options))
+      yield Buffer.from(lines.map((tokens) => `${tokens.join(" ")}\n`).join(""));
+    return;
+  }
   let isMidLine = false;
   for await (const bytes of joinedChunks(corpus, options, spaceTask)) {
     if (bytes.length === 0) continue;
@@ -35,6 +42,8 @@ export async function* spacedText(corpus: Corpus, options: TokenizeOptions): Asy
 
 /** `tokenize`, with the lines of a chunk at a time. */
 export async function* tokenBatches(corpus: Corpus, options: TokenizeOptions): AsyncGenerator<string[][]> {
+  const { vectors } = options;
+  const spell = (token: string) => vectors?.words[vectors.rowInText(token) ?? -1] ?? token;
   let unfinished: string[][] = [];
   for await (const bytes of joinedChunks(corpus, options, markTask)) {
     const lines = tokenLines(bytes);
@@ -44,7 +53,7 @@ export async function* tokenBatches(corpus: Corpus, options: TokenizeOptions): A
       unfinished = [];
     }
     unfinished.push(last);
-    yield lines;
+    yield vectors?.metadata.aliases ? lines.map((tokens) => tokens.map(spell)) : lines;
   }
 }
 

@@ -28,7 +28,7 @@ export function answersOf(embedding) {
       embedding.origin(word),
       numbers(embedding.outputVector(word))?.join(" "),
     ]),
-    similar: embedding.similar(words[1], { top: 3 }),
+    similar: embedding.similar(words[1], { top: 3 }).map(({ word, score }) => ({ word, score })),
     ancestors: isHyperbolic ? embedding.ancestors(words.at(-1)) : null,
     spellings: OTHER_SPELLINGS.map((word) => orNull(() => numbers(embedding.vector(word)))),
     means: TEXTS.map((text) => orNull(() => numbers(embedding.meanVector(text)))),

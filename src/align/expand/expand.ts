@@ -1,39 +1,30 @@
+import { basename } from "node:path";
 import type { Embedding } from "../../embedding/embedding.js";
-import { pointRows, tangentRows } from "../../embedding/geometry.js";
-import { InputError, OptionError } from "../../errors.js";
+import { hasCode, InputError, OptionError } from "../../errors.js";
 import { outlineOf } from "../../io/capacity.js";
-import { resolveOptions } from "../../options.js";
+import { readWords } from "../../io/tables/word-list.js";
+import { resolveOptions, type Settings } from "../../options.js";
 import { Pool } from "../../runtime/pool.js";
 import { rankTask } from "../../search/batch.js";
-import { DenseRows, DenseRowsBuilder } from "../../storage/dense-rows.js";
+import type { Corpus } from "../../text/corpus/sources.js";
+import { Spool } from "../../text/corpus/spool.js";
 import { combineTokenizers } from "../../text/tokenizer/combine.js";
+import { quoted } from "../../wording.js";
 import { gramTask } from "../maps/gram-task.js";
-import {
-  chooseMap,
-  confidenceOf,
-  type LearntMap,
-  learnMap,
-  requireBetterThanChance,
-  splitForLearning,
-} from "../maps/learn.js";
-import { PairedSpaces } from "../maps/moments.js";
-import { FEWEST_PAIRS, pairsAt, sharedWords } from "../maps/pairs.js";
-import { featuresOf, project, projectionTask } from "../maps/projection.js";
-import type { Quality } from "../maps/quality.js";
-import { type ExpandOptions, expandOptions, type MapSettings, type Method } from "../options.js";
+import { finderOf } from "../maps/pairs.js";
+import { projectionTask } from "../maps/projection.js";
+import { type ExpandOptions, expandOptions } from "../options.js";
 import { Additions } from "./additions.js";
-import { isKnownToAny, type Share, shareKnown, wantedWords } from "./wanted-words.js";
+import { sortWords } from "./corpus/entries.js";
+import { learnText, prepareBase } from "./corpus/learn.js";
+import { offerText, type TextReport } from "./corpus/offer.js";
+import { type ReadCorpus, readCorpus } from "./corpus/read.js";
+import { type DonorJob, type DonorReport, offerDonor } from "./donors.js";
 
-const FEWEST_FOR_LOCAL = 1000;
-
-export interface DonorReport {
-  name: string;
-  /** Words that the base knows too, on which the map was fitted. */
-  shared: number;
-  added: number;
-  /** Absent if too few words are shared, and none had to be mapped. */
-  method?: Method;
-  heldOut?: Quality;
+/** The shares of a corpus's distinct words and of its tokens that an embedding knows. */
+export interface Share {
+  words: number;
+  tokens: number;
 }
 
 export interface Expansion {
@@ -44,138 +35,154 @@ export interface Expansion {
     refreshed: number;
     size: number;
     donors: DonorReport[];
+    /** What was learnt from the corpus. Absent if it was too short for that, and only chose among the donors' words. */
+    text?: TextReport;
+    corpus?: {
+      /** New ways to a row, for other spellings of its word. */
+      aliases: number;
+      /** Names that the tokenizer used to split. */
+      terms: number;
+      /** What is no word: addresses, long numbers and debris. */
+      leftOut: { words: number; tokens: number };
+    };
     coverage?: { before: Share; after: Share };
   };
 }
 
-interface Job {
-  readonly base: Embedding;
-  readonly additions: Additions;
-  readonly stale: ReadonlySet<string>;
-  readonly settings: MapSettings & { minConfidence: number };
-  readonly pool: Pool;
+type Job = DonorJob & {
+  readonly settings: Settings<typeof expandOptions>;
+  readonly donors: readonly Embedding[];
+  readonly options: ExpandOptions;
+};
+
+function isKnownToAny(embeddings: readonly Embedding[], word: string): boolean {
+  return embeddings.some(({ vocabulary }) => vocabulary.find(word) !== undefined);
 }
 
-async function learnDonor({ base, stale, settings, pool }: Job, donor: Embedding, name: string, isNeeded: boolean) {
-  const all = sharedWords(donor, base, `The base and ${name}`, { ...settings, mayBeFew: !isNeeded });
-  // A stale word would teach the map its old meaning.
-  const pairs =
-    stale.size > 0
-      ? pairsAt(
-          all,
-          [...all.source.keys()].filter((place) => !stale.has(donor.words[all.source[place]])),
-        )
-      : all;
-  const spaces = new PairedSpaces(tangentRows(donor), tangentRows(base), pool);
-  if (pairs.source.length < FEWEST_PAIRS) {
-    if (isNeeded)
-      throw new InputError(`\`refresh\` leaves fewer than ${FEWEST_PAIRS} shared words to fit a map on.`, {
-        code: "TOO_FEW_WORDS",
-        found: pairs.source.length,
+async function staleWords(base: Embedding, donors: readonly Embedding[], settings: Settings<typeof expandOptions>) {
+  const stale = new Set(await readWords(settings.refresh ?? [], settings, (word) => isKnownToAny([base], word)));
+  for (const word of stale) {
+    base.vocabulary.require(word);
+    if (!isKnownToAny(donors, word))
+      throw new InputError(`${quoted(word)} cannot be refreshed, because no donor knows it.`, {
+        code: "UNKNOWN_WORD",
+        word,
       });
-    return { shared: pairs.source.length, source: spaces.source };
   }
-  const split = splitForLearning(pairs, spaces, settings.seed);
-  // A taxonomy is far from a linear image of text: the local map put leaves in the right class most often.
-  const method =
-    settings.method === "auto" && base.metadata.edges && pairs.source.length >= FEWEST_FOR_LOCAL
-      ? "local"
-      : settings.method;
-  const map: LearntMap = await learnMap(spaces, split, await chooseMap(spaces, split, method), settings);
-  if (isNeeded) requireBetterThanChance(map, `The map from ${name}`);
-  return { shared: pairs.source.length, source: spaces.source, map };
+  return stale;
 }
 
-/** Maps some rows, and offers those with enough confidence. `wordOf` names a row. */
-async function offer(
-  job: Job,
-  name: string,
-  map: LearntMap,
-  source: DenseRows,
-  rows: readonly number[],
-  wordOf: (row: number) => string,
-) {
-  const projected = await project(map.projection, source, rows, job.pool);
-  const confidences = rows.map((_, index) => confidenceOf(map.confidence, featuresOf(projected, index)));
-  const accepted = (index: number) => confidences[index] >= job.settings.minConfidence;
-  return job.additions.take(
-    name,
-    rows.map(wordOf),
-    pointRows(projected.vectors, job.base.space),
-    confidences,
-    accepted,
+function shareKnown(embedding: Embedding, { words, counts, terms }: ReadCorpus): Share {
+  const known = { words: 0, tokens: 0 };
+  let tokens = 0;
+  const end = words.length - terms.length;
+  for (let id = 1; id < end; id++) {
+    tokens += counts[id];
+    if (embedding.rowInText(words[id]) === undefined) continue;
+    known.words++;
+    known.tokens += counts[id];
+  }
+  return { words: known.words / (end - 1), tokens: known.tokens / tokens };
+}
+
+/** `unknown` words come from the first donor with subwords. */
+async function offerDonors(job: Job, isNew: (word: string) => boolean, unknown: readonly string[] = []) {
+  const { donors, stale, options } = job;
+  const isWanted = (word: string) => stale.has(word) || isNew(word);
+  const speller = donors.find(({ metadata }) => metadata.subwords);
+  options.onOutline?.({ words: donors.flatMap(({ words }) => words.filter(isWanted)) });
+  const reports: DonorReport[] = [];
+  for (const [index, donor] of donors.entries()) {
+    const name = options.names?.[index] ?? `donor ${index + 1}`;
+    reports.push(await offerDonor(job, donor, name, { isWanted, unknown: donor === speller ? unknown : [] }));
+  }
+  return reports;
+}
+
+async function fromDonors(job: Job) {
+  const { base, donors, additions, settings, pool } = job;
+  pool.warm(1000 * base.size * base.dim, gramTask, rankTask, projectionTask);
+  const findInBase = finderOf(base, settings.ignoreCase);
+  const reports = await offerDonors(job, (word) => findInBase(word) === undefined && !base.metadata.aliases?.has(word));
+  const tokenizer = combineTokenizers([base, ...donors].map(({ metadata }) => metadata.tokenizer));
+  return { embedding: additions.finish({ tokenizer }), donors: reports };
+}
+
+async function fromCorpus(job: Job, source: Corpus, spool: Spool) {
+  const { base, donors, additions, settings, options, pool } = job;
+  const prepared = prepareBase(base, pool);
+  const corpus = await readCorpus(source, [base, ...donors], options, { pool, spool });
+  const entries = sortWords(base, corpus);
+  const lacking = entries.all.flatMap(({ row, count, word }) =>
+    row === undefined && count >= settings.minCount ? word : [],
   );
-}
-
-/** Offers the vectors that a donor's n-grams give to words outside its vocabulary. */
-function offerSpellings(job: Job, name: string, map: LearntMap, donor: Embedding, candidates: readonly string[]) {
-  const builder = new DenseRowsBuilder(donor.dim);
-  const words = candidates.filter((word) => {
-    const vector = donor.metadata.subwords?.guess(word);
-    if (vector) builder.append().set(vector);
-    return vector;
+  options.onOutline?.({ words: lacking });
+  const learnt = await learnText(prepared, corpus, entries, { ...settings, pool }).catch((error) => {
+    const isTooShort = hasCode(error, "TOO_FEW_WORDS") || hasCode(error, "NO_BETTER_THAN_CHANCE");
+    if (!isTooShort || (donors.length === 0 && lacking.length > 0)) throw error;
+    if (donors.length > 0) settings.onNotice?.(`${error.message} Its words come from the donors alone.`);
   });
-  // As rows after the donor's own, so that they count as its rarest words.
-  const rows = words.map((_, place) => donor.size + place);
-  return offer(
-    job,
-    `${name} (subwords)`,
-    map,
-    DenseRows.from(donor.matrix).concat(builder.finish()),
-    rows,
-    (row) => words[row - donor.size],
-  );
+  const readings = learnt?.readings ?? new Map<string, string>();
+  const wanted = new Set(lacking.filter((word) => !readings.has(word)));
+  const unknown = [...wanted].filter((word) => !isKnownToAny(donors, word));
+  const reports = await offerDonors(job, (word) => wanted.has(word), unknown);
+  // The file that is written may be passed on, so it tells nothing of the user's folders.
+  const text = learnt && (await offerText(base, learnt, { ...settings, additions, name: basename(corpus.name) }));
+
+  const found = [
+    ...[...entries.aliases].map(([alias, word]) => [alias, readings.get(word) ?? word] as const),
+    ...readings,
+  ];
+  const kept = found.filter(([, word]) => additions.has(word) || isKnownToAny([base], word));
+  const aliases = new Map([...kept, ...(base.metadata.aliases ?? [])]);
+  const tokenizer = combineTokenizers([
+    corpus.tokenizer,
+    ...[base, ...donors].map(({ metadata }) => metadata.tokenizer),
+  ]);
+  const embedding = additions.finish({ tokenizer, aliases: aliases.size > 0 ? aliases : undefined });
+  return {
+    embedding,
+    donors: reports,
+    text,
+    corpus: {
+      aliases: aliases.size - (base.metadata.aliases?.size ?? 0),
+      terms: corpus.terms.length,
+      leftOut: entries.leftOut,
+    },
+    coverage: { before: shareKnown(base, corpus), after: shareKnown(embedding, corpus) },
+  };
 }
 
 /**
- * Gives `base` a vector for each word that only a donor knows, and measures the map on held-out words. A word that
- * several donors know comes from the first.
- * @example const { embedding, report } = await expand(pretrained, [news], { corpus: "articles/" })
+ * Gives `base` a vector for each word of `corpus` that it lacks, or without a corpus for each word of the donors, and
+ * measures the result on held-out words.
+ * @example const { embedding, report } = await expand(pretrained, { corpus: "articles/" })
  */
+export function expand(base: Embedding, options: ExpandOptions): Promise<Expansion>;
+export function expand(
+  base: Embedding,
+  donors: Embedding | readonly Embedding[],
+  options?: ExpandOptions,
+): Promise<Expansion>;
 export async function expand(
   base: Embedding,
-  given: Embedding | readonly Embedding[],
-  options: ExpandOptions = {},
+  second: Embedding | readonly Embedding[] | ExpandOptions = [],
+  third: ExpandOptions = {},
 ): Promise<Expansion> {
-  const { corpus: _, names = [], ...flags } = options;
+  const hasDonors = Array.isArray(second) || "vocabulary" in second;
+  const [donors, options] = hasDonors ? [[second].flat() as Embedding[], third] : [[], second as ExpandOptions];
+  const { corpus, names: _, ...flags } = options;
   const settings = { ...flags, ...resolveOptions(expandOptions, flags) };
-  const donors = [given].flat();
-  if (donors.length === 0) throw new OptionError("Give at least one donor.", { code: "MISSING_OPTION" });
-  const { stale, counts, tokenizer, has: isWanted } = await wantedWords(base, donors, options, settings);
-  const unknown = [...(counts?.keys() ?? [])].filter((word) => isWanted(word) && !isKnownToAny(donors, word));
-  const speller = unknown.length > 0 && donors.find(({ metadata }) => metadata.subwords);
+  if (donors.length === 0 && corpus === undefined)
+    throw new OptionError("Give `corpus`, or at least one donor.", { code: "MISSING_OPTION" });
   options.onOutline?.(outlineOf(base));
-  options.onOutline?.({
-    words: [...donors.flatMap(({ words }) => words.filter(isWanted)), ...(speller ? unknown : [])],
-  });
+  const stale = await staleWords(base, donors, settings);
   const additions = new Additions(base);
-  const reports: DonorReport[] = [];
-
-  await Pool.use(settings.threads, settings.signal, async (pool) => {
-    pool.warm(1000 * base.size * base.dim, gramTask, rankTask, projectionTask);
-    const job = { base, additions, stale, settings, pool };
-    for (const [index, donor] of donors.entries()) {
-      const name = names[index] ?? `donor ${index + 1}`;
-      const rows = [...donor.words.keys()].filter(
-        (row) => isWanted(donor.words[row]) && !additions.has(donor.words[row]),
-      );
-      const isNeeded = rows.length > 0 || donor === speller;
-      if (!isNeeded) settings.onNotice?.(`There is no new word in ${name}.`);
-      const { shared, source, map } = await learnDonor(job, donor, name, isNeeded);
-      let added = map ? await offer(job, name, map, source, rows, (row) => donor.words[row]) : 0;
-      if (map && donor === speller) added += await offerSpellings(job, name, map, donor, unknown);
-      reports.push({ name, shared, added, method: map?.method, heldOut: map?.heldOut });
-    }
+  const { embedding, ...found } = await Pool.use(settings.threads, settings.signal, async (pool) => {
+    const job = { base, donors, additions, stale, settings, options, pool };
+    if (corpus === undefined) return fromDonors(job);
+    return Spool.use((spool) => fromCorpus(job, corpus, spool));
   });
-
-  const embedding = additions.finish(
-    combineTokenizers([base.metadata.tokenizer, tokenizer, ...donors.map(({ metadata }) => metadata.tokenizer)]),
-  );
-  const share = (each: Embedding) => shareKnown(each, counts ?? new Map(), settings.ignoreCase);
-  const coverage = counts && { before: share(base), after: share(embedding) };
   const { size } = embedding;
-  return {
-    embedding,
-    report: { added: size - base.size, refreshed: additions.refreshed, size, donors: reports, coverage },
-  };
+  return { embedding, report: { added: size - base.size, refreshed: additions.refreshed, size, ...found } };
 }

@@ -36,7 +36,7 @@ export interface PairSplit {
   readonly training: readonly Pairs[];
 }
 
-export function checkMappable({ source, target }: PairedSpaces): void {
+export function checkMappable({ source, target }: Pick<PairedSpaces, "source" | "target">): void {
   const dim = Math.max(source.dim, target.dim);
   if (dim > MAX_DIM)
     throw new InputError(
@@ -45,12 +45,15 @@ export function checkMappable({ source, target }: PairedSpaces): void {
     );
 }
 
+/** How many test words can be sought among all rows of a target. */
+export function testWordsFor({ rowCount, dim }: { rowCount: number; dim: number }): number {
+  return Math.max(500, Math.min(2000, AFFORDABLE_WORK / rowCount / dim));
+}
+
 export function splitForLearning(pairs: Pairs, spaces: PairedSpaces, seed: number): PairSplit {
-  const { target } = spaces;
   checkMappable(spaces);
   const words = new Set(pairs.source).size;
-  const affordable = Math.max(500, Math.min(2000, AFFORDABLE_WORK / target.rowCount / target.dim));
-  const sizes = [Math.min(affordable, 0.15 * words), Math.min(600, 0.1 * words)].map((size) =>
+  const sizes = [Math.min(testWordsFor(spaces.target), 0.15 * words), Math.min(600, 0.1 * words)].map((size) =>
     Math.max(2, Math.round(size)),
   );
   const [test, validation, ...training] = splitPairs(pairs, [...sizes, CHOOSING_WORDS], new Random(seed));
@@ -90,8 +93,14 @@ export async function chooseMap(
   return choices[validationScores.indexOf(Math.max(...validationScores))];
 }
 
-/** Measures a choice on the test words, and then fits it on all. */
-export async function learnMap(spaces: PairedSpaces, split: PairSplit, choice: MapChoice, settings: MapSettings) {
+/** Measures a choice on the test words, sought among the target's `rows` or all, and then fits it on all. */
+export async function learnMap(
+  spaces: PairedSpaces,
+  split: PairSplit,
+  choice: MapChoice,
+  settings: MapSettings,
+  rows?: readonly number[],
+) {
   const { test, validation, training } = split;
   const bagging = { ...settings, random: new Random(settings.seed) };
   const fitted = await fitProjection(spaces, training, choice, bagging);
@@ -103,7 +112,7 @@ export async function learnMap(spaces: PairedSpaces, split: PairSplit, choice: M
     );
   const logLength = keepsLength(choice) ? undefined : regress(({ trueLength }) => Math.log(trueLength));
   const confidence = regress(({ centredCosine }) => centredCosine);
-  const [outcomes] = await scoreHeldOut(spaces, [{ ...fitted, logLength }], test, {});
+  const [outcomes] = await scoreHeldOut(spaces, [{ ...fitted, logLength }], test, { rows });
   return {
     projection: { ...(await fitProjection(spaces, [...training, validation, test], choice, bagging)), logLength },
     confidence,

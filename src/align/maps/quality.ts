@@ -29,7 +29,7 @@ export interface Quality extends Scores {
 
 type Rated = Outcome & { readonly confidence: number };
 
-function scoresOf(outcomes: readonly Rated[]): Scores {
+export function scoresOf(outcomes: readonly Rated[]): Scores {
   const average = (field: "cosine" | "meanCosine" | "confidence" | "centredCosine") =>
     mean(outcomes.map((outcome) => outcome[field]));
   return {

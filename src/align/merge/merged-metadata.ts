@@ -5,18 +5,19 @@ import { combineTokenizers } from "../../text/tokenizer/combine.js";
 
 /** Gathers what the inputs of a merge hold beside their vectors, by the rows of the merged vocabulary. */
 export class MergedMetadata {
-  readonly #inputs: Pick<Metadata, "space" | "tokenizer">[] = [];
+  readonly #inputs: Pick<Metadata, "space" | "tokenizer" | "aliases">[] = [];
   readonly #edges: number[] = [];
   readonly #names: string[] = [];
   readonly #donors: number[] = [];
   readonly #confidences: number[] = [];
+  readonly #counts: number[] = [];
 
   /** `rows` has the merged row of each of the input's. A word stays an added one only if no input has it as its own. */
   add(
-    { metadata: { space, tokenizer, edges = new Uint32Array(), provenance } }: Embedding,
+    { metadata: { space, tokenizer, aliases, edges = new Uint32Array(), provenance } }: Embedding,
     rows: readonly number[],
   ): void {
-    this.#inputs.push({ space, tokenizer });
+    this.#inputs.push({ space, tokenizer, aliases });
     for (const end of edges) this.#edges.push(rows[end]);
     const numbers = provenance?.names.map((name) => this.#names.indexOf(name) + 1 || this.#names.push(name)) ?? [];
     for (const [own, row] of rows.entries()) {
@@ -24,6 +25,7 @@ export class MergedMetadata {
       if (donor > 0 && row < this.#donors.length) continue;
       this.#donors[row] = donor;
       this.#confidences[row] = provenance?.confidences[own] ?? 0;
+      this.#counts[row] = provenance?.counts?.[own] ?? 0;
     }
   }
 
@@ -34,11 +36,14 @@ export class MergedMetadata {
       Uint32Array.from(this.#donors),
       Float32Array.from(this.#confidences),
     ];
+    const counts = this.#counts.some(Boolean) ? Float64Array.from(this.#counts) : undefined;
+    const aliases = new Map(this.#inputs.toReversed().flatMap((input) => [...(input.aliases ?? [])]));
     return {
+      aliases: aliases.size > 0 ? aliases : undefined,
       space: this.#inputs[0].space,
       tokenizer: combineTokenizers(this.#inputs.map(({ tokenizer }) => tokenizer)),
       edges: this.#edges.length > 0 ? NodeLists.fromPairs(donors.length, this.#edges).pairs() : undefined,
-      provenance: donors.some(Boolean) ? { names, donors, confidences } : undefined,
+      provenance: donors.some(Boolean) ? { names, donors, confidences, counts } : undefined,
       subwords: undefined,
       outputs,
     };

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Alignment } from "../../align/align.js";
 import { alignOptions } from "../../align/options.js";
-import { type BatchOptions, batchOptions } from "../../embedding/options.js";
+import { type BatchOptions, translateOptions } from "../../embedding/options.js";
 import { OptionError } from "../../errors.js";
 import { type LoadOptions, loadOptions, type SaveOptions, saveOptions } from "../../io/options.js";
 import type { Given } from "../../options.js";
@@ -60,7 +60,7 @@ async function runTranslate(
   words: string[],
   flags: BatchOptions & LoadOptions & CommonFlags,
 ) {
-  const options = libraryOptions(batchOptions, flags);
+  const options = libraryOptions(translateOptions, flags);
   const [aligned, target] = await (await import("../input.js")).loadAll([alignedPath, targetPath], flags);
   const found = await (await import("../../align/translate.js")).translate(aligned, target, words, options);
   const results = words.map((word, index) => ({ word, neighbors: found[index] }));
@@ -78,7 +78,8 @@ export function addAlign(program: Command): void {
     .requiredOption(...OUTPUT_FLAG)
     .action(run);
   const summary = "list the target's best matches for words of an aligned embedding, by CSLS";
-  defineCommand(program, "translate <aligned> <target> <word...>", summary, { ...batchOptions, ...loadOptions }).action(
-    runTranslate,
-  );
+  defineCommand(program, "translate <aligned> <target> <word...>", summary, {
+    ...translateOptions,
+    ...loadOptions,
+  }).action(runTranslate);
 }

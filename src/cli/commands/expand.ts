@@ -1,37 +1,23 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
-import type { DonorReport, Expansion } from "../../align/expand/expand.js";
-import type { Share } from "../../align/expand/wanted-words.js";
 import { expandOptions } from "../../align/options.js";
+import { OptionError } from "../../errors.js";
 import { type LoadOptions, loadOptions, type SaveOptions, saveOptions } from "../../io/options.js";
 import type { Given } from "../../options.js";
-import { counted } from "../../wording.js";
 import { collect, defineCommand, libraryOptions, OUTPUT_FLAG } from "../command.js";
+import { describeExpansion } from "../expansion-report.js";
 import type { CommonFlags } from "../print.js";
-import { percent, printResult } from "../print.js";
-import { qualityTable } from "../quality.js";
+import { printResult } from "../print.js";
 
 type Flags = Given<typeof expandOptions> &
   LoadOptions &
   SaveOptions &
   CommonFlags & { output: string; corpus?: string[] };
 
-function describe({ donors, refreshed, coverage }: Expansion["report"]): string {
-  const donorLines = ({ name, added, shared, method, heldOut }: DonorReport) =>
-    `Added ${counted(added, "word")} from ${name}, which shares ${counted(shared, "word")} with the base.` +
-    (heldOut ? ` Method: ${method}.\n${qualityTable(heldOut)}` : "");
-  const shares = ({ words, tokens }: Share) => `${percent(tokens)} of tokens and ${percent(words)} of words`;
-  return [
-    ...donors.map(donorLines),
-    ...(refreshed > 0 ? [`Refreshed ${counted(refreshed, "word")}.`] : []),
-    ...(coverage
-      ? [`Coverage of the corpus: ${shares(coverage.before)} before, ${shares(coverage.after)} after.`]
-      : []),
-  ].join("\n\n");
-}
-
 async function run(basePath: string, donorPaths: string[], flags: Flags): Promise<void> {
   const options = libraryOptions(expandOptions, flags);
+  if (donorPaths.length === 0 && !flags.corpus)
+    throw new OptionError("Give --corpus, or at least one donor.", { code: "MISSING_OPTION" });
   const { prepareVectors } = await import("../output.js");
   const { loadAll } = await import("../input.js");
   const { expand } = await import("../../align/expand/expand.js");
@@ -46,13 +32,13 @@ async function run(basePath: string, donorPaths: string[], flags: Flags): Promis
     corpus: flags.corpus && { paths: flags.corpus },
   });
   await write(embedding);
-  printResult(report, flags, () => describe(report));
+  printResult(report, flags, () => describeExpansion(report));
 }
 
 export function addExpand(program: Command): void {
-  const summary = "add the words that only a donor knows, and measure the map";
-  defineCommand(program, "expand <base> <donor...>", summary, { ...loadOptions, ...expandOptions, ...saveOptions })
-    .option("--corpus <path>", "add only the words of this corpus; may be given again", collect)
+  const summary = "add the words of your text or of donors, and measure the result";
+  defineCommand(program, "expand <base> [donor...]", summary, { ...loadOptions, ...expandOptions, ...saveOptions })
+    .option("--corpus <path>", "text whose words are added; may be given again", collect)
     .requiredOption(...OUTPUT_FLAG)
     .action(run);
 }

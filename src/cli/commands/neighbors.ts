@@ -46,7 +46,7 @@ function isAnswerable(embedding: Embedding, word: string): boolean {
 }
 
 async function* answers(list: List, embedding: Embedding, words: string[], flags: Flags) {
-  const { top, threads, vector } = flags;
+  const { top, among, threads, vector } = flags;
   if (vector !== undefined)
     yield [
       {
@@ -56,7 +56,7 @@ async function* answers(list: List, embedding: Embedding, words: string[], flags
             .split(/[\s,[\]]+/)
             .filter(Boolean)
             .map(Number),
-          { top },
+          { top, among },
         ),
       },
     ];
@@ -66,8 +66,8 @@ async function* answers(list: List, embedding: Embedding, words: string[], flags
       .filter((word) => (word !== "" || words.length > 0) && isAnswerable(embedding, word));
     const isBatch = list === "similar" && !isFew(words, flags);
     const found = isBatch
-      ? await embedding.similarBatch(asked, { top, threads })
-      : asked.map((word) => embedding[list](word, { top }));
+      ? await embedding.similarBatch(asked, { top, among, threads })
+      : asked.map((word) => embedding[list](word, { top, among }));
     yield asked.map((word, index) => ({ word, neighbors: found[index] }));
   }
 }
@@ -90,7 +90,14 @@ async function run(list: List, path: string, words: string[], flags: Flags): Pro
   if (flags.json) printJson(batches.flat());
   else if (flags.csv)
     await printCsv(
-      batches.flat().flatMap(({ word: query, neighbors }) => neighbors.map((neighbor) => ({ query, ...neighbor }))),
+      batches.flat().flatMap(({ word: query, neighbors }) =>
+        neighbors.map(({ word, score, added = false }) => ({
+          query,
+          word,
+          score,
+          ...(embedding.metadata.provenance && { added }),
+        })),
+      ),
     );
 }
 

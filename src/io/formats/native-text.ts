@@ -23,6 +23,13 @@ export async function readTextList(file: TensorFile, name: string): Promise<stri
   throw damaged(file.name, `its ${name} are not text`);
 }
 
+/** Each alias is followed by its word. */
+export async function readAliases(file: TensorFile): Promise<Map<string, string> | undefined> {
+  const list = await readTextList(file, "aliases");
+  if (list && list.length % 2) throw damaged(file.name, "its aliases do not come in pairs");
+  return list && new Map(Array.from({ length: list.length / 2 }, (_, pair) => [list[2 * pair], list[2 * pair + 1]]));
+}
+
 const lastPart = (path: string) => path.split(/[\\/]/).findLast(Boolean) ?? path;
 
 function readChoices({ name, metadata }: TensorFile) {

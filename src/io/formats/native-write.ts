@@ -35,7 +35,7 @@ function textJson({
 
 export function writeNative(contents: Contents, precision: Precision): Iterable<Uint8Array> {
   const { words, counts } = contents.vocabulary;
-  const { space, edges, tokenizer, provenance, subwords, outputs } = contents.metadata;
+  const { space, edges, tokenizer, provenance, subwords, outputs, aliases } = contents.metadata;
   const { phrases, mecabDictionary, userDictionary } = tokenizer?.settings ?? {};
   const entries = userDictionary?.entries;
   const metadata = {
@@ -55,7 +55,12 @@ export function writeNative(contents: Contents, precision: Precision): Iterable<
       "U8",
       phrases && alignedJson(phrases.map(({ words, pass = 1 }) => [pass, ...words].join(" "))),
     ),
+    aliases: arrayTensor(
+      "U8",
+      aliases && alignedJson([...aliases].filter(([, word]) => contents.vocabulary.find(word) !== undefined).flat()),
+    ),
     counts: arrayTensor("F64", counts),
+    addedCounts: arrayTensor("F64", provenance?.counts),
     edges: arrayTensor("U32", edges, 2),
     donors: arrayTensor("U32", provenance?.donors),
     confidences: arrayTensor("F32", provenance?.confidences),

@@ -8,11 +8,11 @@ import { allocate, allocateBlocks, RowBlocks } from "../../storage/blocks.js";
 import { type Codes, QuantizedRows } from "../../storage/quantized-rows.js";
 import { counted, quoted } from "../../wording.js";
 import type { ByteReader } from "../bytes/byte-reader.js";
-import { type ReadContext, withSelection } from "../reading/context.js";
+import { type ReadContext, withAddedAndAliases, withSelection } from "../reading/context.js";
 import { checkShape, RowCollector } from "../reading/row-collector.js";
 import { parseJson, TensorFile } from "../safetensors/tensor-file.js";
 import { readLabels } from "./labels.js";
-import { isTextList, readTextList, readTokenizer } from "./native-text.js";
+import { isTextList, readAliases, readTextList, readTokenizer } from "./native-text.js";
 
 const LATEST_VERSION = 2;
 
@@ -22,7 +22,7 @@ async function readProvenance(file: TensorFile, rows: number): Promise<Provenanc
   const confidences = await file.array("confidences", "F32", rows);
   const names = parseJson(file.name, String(file.metadata.donors), "list of donors");
   if (confidences && isTextList(names) && donors.every((donor) => donor <= names.length))
-    return { names, donors, confidences };
+    return { names, donors, confidences, counts: await file.array("addedCounts", "F64", rows) };
   throw damaged(file.name, "its donors do not match the rest");
 }
 
@@ -42,6 +42,7 @@ async function readMetadata(file: TensorFile, rows: number, dim: number): Promis
   if (edges?.some((row) => row >= rows)) throw damaged(file.name, "its edges do not match its vectors");
   return {
     edges,
+    aliases: await readAliases(file),
     provenance: await readProvenance(file, rows),
     subwords: await readSubwords(file, dim),
     outputs: await file.matrix("outputs", rows, dim),
@@ -94,9 +95,9 @@ async function readOwn(file: TensorFile, given: ReadContext): Promise<Contents> 
   const scales = await file.array("scales", "F32", rows);
   if ((vectors.dtype === "I8") !== Boolean(scales)) throw damaged(name, "its scales do not match its vectors");
   const tokenizer = await readTokenizer(file, words, given);
-  const context = { ...(await withSelection(given, tokenizer)), space };
   const counts = await file.array("counts", "F64", rows);
   const metadata = { ...(await readMetadata(file, rows, dim)), tokenizer };
+  const context = { ...withAddedAndAliases(await withSelection(given, tokenizer), words, metadata), space };
 
   const isWhole = !context.wanted && !context.limit;
   if (context.leave && isWhole && vectors.dtype === "F32") {

@@ -43,18 +43,24 @@ function plainWords(words: readonly string[]): Buffer {
 
 export function* writeParquet({ vocabulary: { words }, matrix, metadata }: Contents): Generator<Uint8Array> {
   const { dim } = matrix;
+  const { provenance } = metadata;
   const numberType = metadata.space === "poincare" ? "DOUBLE" : "FLOAT";
   const schema: Metadata["schema"] = [
-    { name: "root", num_children: 2 },
+    { name: "root", num_children: provenance ? 4 : 2 },
     { name: "word", type: "BYTE_ARRAY", converted_type: "UTF8", repetition_type: "REQUIRED" },
     { name: "vector", converted_type: "LIST", repetition_type: "REQUIRED", num_children: 1 },
     { name: "list", repetition_type: "REPEATED", num_children: 1 },
     { name: "element", type: numberType, repetition_type: "REQUIRED" },
   ];
+  if (provenance)
+    schema.push(
+      { name: "origin", type: "BYTE_ARRAY", converted_type: "UTF8", repetition_type: "REQUIRED" },
+      { name: "confidence", type: "FLOAT", repetition_type: "REQUIRED" },
+    );
   let position = MAGIC.length;
   function* column(
     path: string[],
-    type: "BYTE_ARRAY" | typeof numberType,
+    type: "BYTE_ARRAY" | "FLOAT" | "DOUBLE",
     count: number,
     parts: Uint8Array[],
   ): Generator<Uint8Array, RowGroup["columns"][number]> {
@@ -111,6 +117,18 @@ export function* writeParquet({ vocabulary: { words }, matrix, metadata }: Conte
         bytesOf(values),
       ]),
     ];
+    if (provenance) {
+      const donors = provenance.donors.subarray(first, first + rows);
+      const confidences = provenance.confidences
+        .slice(first, first + rows)
+        .map((value, at) => (donors[at] ? value : 1));
+      columns.push(
+        yield* column(["origin"], "BYTE_ARRAY", rows, [
+          plainWords(Array.from(donors, (donor) => provenance.names[donor - 1] ?? "")),
+        ]),
+        yield* column(["confidence"], "FLOAT", rows, [bytesOf(confidences)]),
+      );
+    }
     groups.push({ columns, num_rows: BigInt(rows), total_byte_size: BigInt(position - start) });
   }
   const described = {

@@ -3,12 +3,12 @@ import { type ColumnMetaData, type FileMetaData, parquetMetadataAsync } from "hy
 import { parquetHeader, readPage } from "hyparquet/src/column.js";
 import { convert, DEFAULT_PARSERS } from "hyparquet/src/convert.js";
 import { getMaxDefinitionLevel, getSchemaPath } from "hyparquet/src/schema.js";
-import type { Contents } from "../../embedding/metadata.js";
+import type { Contents, Provenance } from "../../embedding/metadata.js";
 import { checkWordCount } from "../../embedding/vocabulary.js";
 import { damaged, InputError } from "../../errors.js";
 import { counted, grouped, quoted } from "../../wording.js";
 import type { ByteReader } from "../bytes/byte-reader.js";
-import type { ReadContext } from "../reading/context.js";
+import { type ReadContext, withAddedAndAliases } from "../reading/context.js";
 import { withDeadline } from "../reading/deadline.js";
 import { RowCollector } from "../reading/row-collector.js";
 
@@ -87,6 +87,21 @@ async function* pagesOf(reader: ByteReader, metadata: FileMetaData, path: string
   }
 }
 
+/** The columns `origin` and `confidence` of a file that umekomi wrote. The base's own words have an empty origin. */
+async function readProvenance(reader: ByteReader, metadata: FileMetaData): Promise<Provenance | undefined> {
+  if (metadata.created_by !== "umekomi" || !metadata.schema.some(({ name }) => name === "origin")) return undefined;
+  const [origins, confidences]: [string[], number[]] = [[], []];
+  for await (const { data } of pagesOf(reader, metadata, "origin")) for (const origin of data) origins.push(origin);
+  for await (const { data } of pagesOf(reader, metadata, "confidence"))
+    for (const value of data) confidences.push(value);
+  const names = [...new Set(origins)].filter(Boolean);
+  return {
+    names,
+    donors: Uint32Array.from(origins, (origin) => names.indexOf(origin) + 1),
+    confidences: Float32Array.from(confidences),
+  };
+}
+
 async function readColumns(reader: ByteReader, context: ReadContext): Promise<Contents> {
   const { name, file } = reader;
   const byteLength = file?.size ?? 0;
@@ -127,13 +142,14 @@ async function readColumns(reader: ByteReader, context: ReadContext): Promise<Co
     (metadata.key_value_metadata?.some(({ key, value }) => key === "space" && value === "poincare")
       ? "poincare"
       : undefined);
+  const kept = { provenance: await readProvenance(reader, metadata) };
   let collector: RowCollector | undefined;
   let dim = 0;
   /** Takes rows of the given lengths, and returns the numbers that are left. */
   const take = (numbers: Float64Array, lengths: number[]) => {
     if (lengths.length === 0) return numbers;
     dim ||= lengths[0];
-    collector ??= new RowCollector(name, { rows, dim }, { ...context, space });
+    collector ??= new RowCollector(name, { rows, dim }, { ...withAddedAndAliases(context, words, kept), space });
     const { seen } = collector;
     const odd = lengths.findIndex((length) => length !== dim);
     if (odd >= 0)
@@ -162,10 +178,10 @@ async function readColumns(reader: ByteReader, context: ReadContext): Promise<Co
     for (let at = starts.indexOf(0), last = -waiting.length; at >= 0; last = at, at = starts.indexOf(0, at + 1))
       if (at > last) lengths.push(at - last);
     waiting = take(numbers, lengths);
-    if (collector?.isFull) return collector.finish();
+    if (collector?.isFull) return collector.finish(undefined, kept);
   }
   take(waiting, [waiting.length]);
-  return (collector as RowCollector).finish();
+  return (collector as RowCollector).finish(undefined, kept);
 }
 
 export async function readParquet(stream: ByteReader, context: ReadContext): Promise<Contents> {

@@ -1,3 +1,4 @@
+import type { Metadata } from "../../embedding/metadata.js";
 import type { Space } from "../../embedding/options.js";
 import type { VectorType } from "../../math/vector.js";
 import type { RowStore, Rows } from "../../storage/rows.js";
@@ -14,6 +15,8 @@ export interface ReadContext {
   readonly encoding: string;
   /** Read no more rows than these. */
   readonly limit?: number;
+  /** Whether `limit` spares the words that `expand` added. */
+  readonly keepAdded?: boolean;
   /** Keep only these words. */
   readonly wanted?: ReadonlySet<string>;
   /** Finds `wanted`, where that depends on how the file's text was split. */
@@ -36,6 +39,20 @@ export interface ReadContext {
 
 export async function withSelection(context: ReadContext, tokenizer?: Tokenizer): Promise<ReadContext> {
   return context.select ? { ...context, wanted: await context.select(tokenizer) } : context;
+}
+
+/** Widens a selection by the words that its aliases stand for, and with `keepAdded` a limit by the added words. */
+export function withAddedAndAliases(
+  context: ReadContext,
+  words: readonly string[],
+  { aliases, provenance }: Pick<Metadata, "aliases" | "provenance">,
+): ReadContext {
+  const { limit, keepAdded } = context;
+  const listed = context.wanted && aliases && [...context.wanted].flatMap((word) => [word, aliases.get(word) ?? word]);
+  const wanted = listed ? new Set(listed) : context.wanted;
+  if (!keepAdded || !limit || !provenance) return { ...context, wanted };
+  const kept = words.filter((word, row) => (row < limit || provenance.donors[row] > 0) && wanted?.has(word) !== false);
+  return { ...context, limit: undefined, wanted: new Set(kept) };
 }
 
 /** What a file of a format with no field for it shows of its space. See src/io/formats/space-marks.ts. */

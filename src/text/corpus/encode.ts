@@ -2,7 +2,8 @@ import { mapInOrder, type Pool } from "../../runtime/pool.js";
 import type { CorpusSettings } from "../options.js";
 import { type ChunkJob, encodeTask } from "./chunk-tasks.js";
 import { DocumentIndex, type EncodedDocument } from "./document-index.js";
-import { type OpenCorpus, openCorpus } from "./open.js";
+import { type OpenCorpus, openCorpus, type Reading } from "./open.js";
+import { DocumentMarker } from "./passages.js";
 import type { Corpus } from "./sources.js";
 import type { Spool } from "./spool.js";
 import { WordTable } from "./word-table.js";
@@ -20,6 +21,9 @@ interface Encoding {
   readonly spool: Spool;
   /** Their list grows with the corpus, so work that has no use for documents goes without. */
   readonly keepsDocuments?: boolean;
+  /** For `forEachPassage`, which alone can then read the spool. */
+  readonly marksDocuments?: boolean;
+  readonly reading?: Reading;
   readonly onIds?: (ids: Uint32Array) => void;
 }
 
@@ -44,14 +48,21 @@ export async function countCorpus(
 export async function encodeCorpus(
   corpus: Corpus,
   settings: CorpusSettings,
-  { pool, spool, keepsDocuments, onIds }: Encoding,
+  { pool, spool, keepsDocuments, marksDocuments, reading, onIds }: Encoding,
 ): Promise<EncodedCorpus> {
   const index = keepsDocuments ? new DocumentIndex() : undefined;
+  const marker = marksDocuments ? new DocumentMarker() : undefined;
   const { jobs, ...opened } = await openCorpus(corpus, settings, pool.size, {
-    onPiece: (piece) => index?.addPiece(piece),
+    ...reading,
+    onPiece(piece) {
+      index?.addPiece(piece);
+      marker?.addPiece(piece);
+      reading?.onPiece?.(piece);
+    },
   });
   const table = await countCorpus(jobs, pool, async (ids, lineEnds) => {
     index?.addChunk(lineEnds, spool.length);
+    marker?.mark(ids, lineEnds);
     await spool.append(ids);
     onIds?.(ids);
   });

@@ -26,6 +26,8 @@ export interface Reading {
   readonly showsTags?: boolean;
   /** Whether text that looks like tokens is split at spaces, whatever the settings say. */
   readonly keepsTokens?: boolean;
+  /** Whether base forms are wanted if the text turns out to need the Japanese analyser. */
+  readonly prefersLemma?: boolean;
   readonly onPiece?: (piece: Piece) => void;
 }
 
@@ -34,7 +36,7 @@ export async function openCorpus(
   corpus: Corpus,
   settings: CorpusSettings,
   threadCount: number,
-  { showsTags = false, keepsTokens, onPiece }: Reading = {},
+  { showsTags = false, keepsTokens, prefersLemma, onPiece }: Reading = {},
 ): Promise<OpenCorpus> {
   const isForced = japaneseOption(settings) !== undefined;
   const given = settings.phrases;
@@ -62,7 +64,11 @@ export async function openCorpus(
   }
 
   try {
-    const tokenizer = Tokenizer.fromChoices(settings, kind, phrases);
+    const tokenizer = Tokenizer.fromChoices(
+      prefersLemma && kind === "japanese" ? { ...settings, lemma: true } : settings,
+      kind,
+      phrases,
+    );
     const splitters = createSplitters(tokenizer.settings, threadCount, showsTags);
     async function* jobs(): AsyncGenerator<ChunkJob> {
       const chunker = new Chunker(kind);

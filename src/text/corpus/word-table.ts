@@ -86,6 +86,13 @@ export class WordTable {
     }
   }
 
+  /** Each word and its count at the place of its id. */
+  list(): { words: string[]; counts: number[] } {
+    const [words, counts] = [[""], [0]];
+    this.forEach((_, count, spell) => void (words.push(spell()) && counts.push(count)));
+    return { words, counts };
+  }
+
   /** Visits each word in order of id. `spell` is lazy because most words are too rare to be kept. */
   forEach(visit: (id: number, count: number, spell: () => string) => void): void {
     const { buffer } = this.#memory;

@@ -2,6 +2,7 @@ import { type Given, resolveOptions } from "../../options.js";
 import { chooseTokenizer, tokenizerForWords } from "./choose.js";
 import { Chunker } from "./chunker.js";
 import { HAS_ANALYSER, openDictionaries } from "./japanese/analyser.js";
+import { joinKnown } from "./longest-match.js";
 import { normalizeText, withLineFeeds } from "./normalize.js";
 import { type TextChoices, type TextSettings, textOptions } from "./options.js";
 import { JOINER, type Phrase } from "./phrases.js";
@@ -15,6 +16,8 @@ export class Tokenizer {
   readonly settings: TextSettings;
   /** The settings, unless they were only inferred from a vocabulary. */
   readonly stored?: TextSettings;
+  /** Whether the settings ask for the Japanese analyser, and this build has none. */
+  readonly #lacksAnalyser: boolean;
   #splitter?: Splitter;
   #speller?: Splitter;
 
@@ -23,6 +26,7 @@ export class Tokenizer {
     const isServed = HAS_ANALYSER || settings.tokenizer !== "japanese";
     const { lowercase, normalize, phrases } = settings;
     this.settings = isServed ? settings : { tokenizer: "words", lemma: false, lowercase, normalize, phrases };
+    this.#lacksAnalyser = !isServed;
     this.stored = isInferred ? undefined : this.settings;
   }
 
@@ -56,6 +60,7 @@ export class Tokenizer {
   split(text: string, isWord?: (piece: string) => boolean): string[] {
     this.#splitter ??= createSplitter(this.settings);
     const splitter = this.#splitter;
+    if (this.#lacksAnalyser && isWord) return joinKnown(this.#tokens(splitter, text), isWord);
     if (this.stored || !isWord) return this.#tokens(splitter, text);
     const pieces = text.split(/[ \t\n\r]+/);
     const tokens = pieces.flatMap((piece) =>
