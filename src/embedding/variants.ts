@@ -18,7 +18,6 @@ export function variantFinder(vocabulary: Vocabulary): (word: string) => number 
   }
   const has = (word: string) => vocabulary.find(word) !== undefined;
   const mask = ["12", "25", "100"].some(has) ? undefined : ["#", "0"].find((digit) => has(digit + digit));
-  const splitsPossessives = has("'s");
   const find = (key: string) => {
     const row = Math.min(vocabulary.find(key) ?? Infinity, folded.get(key) ?? Infinity);
     return row < Infinity ? row : undefined;
@@ -28,7 +27,7 @@ export function variantFinder(vocabulary: Vocabulary): (word: string) => number 
     return (
       find(key) ??
       (mask && /\d/.test(key) ? find(key.replace(/\d/g, mask)) : undefined) ??
-      (splitsPossessives && key.endsWith("'s") ? find(key.slice(0, -2)) : undefined)
+      (key.endsWith("'s") ? find(key.slice(0, -2)) : undefined)
     );
   };
 }

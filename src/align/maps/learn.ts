@@ -46,8 +46,8 @@ export function checkMappable({ source, target }: Pick<PairedSpaces, "source" | 
 }
 
 /** How many test words can be sought among all rows of a target. */
-export function testWordsFor({ rowCount, dim }: { rowCount: number; dim: number }): number {
-  return Math.max(500, Math.min(2000, AFFORDABLE_WORK / rowCount / dim));
+export function testWordsFor({ rowCount, dim }: { rowCount: number; dim: number }, work = AFFORDABLE_WORK): number {
+  return Math.max(500, Math.min(2000, work / rowCount / dim));
 }
 
 export function splitForLearning(pairs: Pairs, spaces: PairedSpaces, seed: number): PairSplit {

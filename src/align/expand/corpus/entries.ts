@@ -38,7 +38,7 @@ export function isWord(word: string, { hasMarks = false, hasNumbers = false } = 
 
 export function sortWords(base: Embedding, { words, counts }: ReadCorpus): Entries {
   const findVariant = variantFinder(base.vocabulary);
-    const hasAny = (...some: string[]) => some.some((word) => base.vocabulary.find(word) !== undefined);
+  const hasAny = (...some: string[]) => some.some((word) => base.vocabulary.find(word) !== undefined);
   const kinds = { hasMarks: hasAny(",", "、"), hasNumbers: hasAny("2", "10") };
   const byKey = new Map<string | number, Entry>();
   const entryOf = Array<Entry | undefined>(words.length).fill(undefined);

@@ -20,6 +20,8 @@ import { applyTextMap, type Evidence, learnTextMap, type Tested, type TextMap } 
 const FEWEST_WORDS = 20;
 /** For each band. More gain little, and cost time and memory. */
 const [MOST_TRAINING, MOST_VALIDATION] = [5000, 200];
+/** Over all bands, and in multiplications. */
+const [MOST_TESTS, TEST_WORK] = [1600, 3e10];
 const MOST_SPELLING_ROWS = 400_000;
 
 export interface LearntText {
@@ -39,7 +41,7 @@ function splitByBand(known: readonly Entry[], mostTests: number, seed: number): 
   const parts: [training: Entry[], validation: Entry[], test: Entry[]] = [[], [], []];
   for (const band of byBand(known)) {
     const shuffled = Array.from(random.shuffle(Uint32Array.from(band.keys())), (place) => band[place]);
-    parts[2].push(...shuffled.splice(0, Math.min(mostTests / BANDS.length, Math.ceil(0.2 * band.length))));
+    parts[2].push(...shuffled.splice(0, Math.min(Math.round(mostTests / BANDS.length), Math.ceil(0.2 * band.length))));
     parts[1].push(...shuffled.splice(0, Math.min(MOST_VALIDATION, Math.ceil(0.15 * band.length))));
     parts[0].push(...shuffled.slice(0, MOST_TRAINING));
   }
@@ -80,7 +82,7 @@ export async function learnText(
     settings?.tokenizer === "japanese" ? readingCandidates(base, entries.all, settings) : new Map<Entry, number[]>();
   const parts = splitByBand(
     known.filter((entry) => !candidates.has(entry)),
-    Math.min(1600, testWordsFor(matrix)),
+    Math.min(MOST_TESTS, testWordsFor(matrix, TEST_WORK)),
     seed,
   );
   const needed = entries.all.filter(({ isOwn, count }) => !isOwn && count >= minCount);

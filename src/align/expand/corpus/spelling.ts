@@ -1,20 +1,18 @@
 // Finds the base's words that are spelt like a word, by the character n-grams that they share.
-import { TopK } from "../../../search/top-k.js";
 import { allocate } from "../../../storage/blocks.js";
 
 /** An n-gram of more words than this says nothing of a word's meaning. */
 const MOST_HOLDERS = 200;
 export const NEIGHBORS = 32;
+const TABLE_SLOTS = 8192;
 const EDGE = 1;
 
 /** A hash table from n-grams to rows, which threads share. */
 export interface SpellingIndex {
   /** Where each bucket starts among the postings. Their number is a power of two. */
   readonly starts: Uint32Array;
-  /** Pairs of an n-gram's hash and a row. */
+  /** Pairs of an n-gram's hash, and a row with its number of n-grams in the low byte. */
   readonly postings: Uint32Array;
-  /** How many n-grams each row has. */
-  readonly sizes: Uint16Array;
 }
 
 const codes = new Uint16Array(66);
@@ -45,55 +43,83 @@ function hashGrams(word: string): number {
 
 const bucketOf = (hash: number, starts: Uint32Array) => (hash >>> 7) & (starts.length - 2);
 
-/** `rows` must rise. */
 export function indexSpellings(words: readonly string[], rows: readonly number[]): SpellingIndex {
-  const letters = rows.reduce((sum, row) => sum + words[row].length, 1);
-  const starts = allocate(2 ** Math.ceil(Math.log2(letters)) + 1, Uint32Array);
-  const sizes = allocate((rows.at(-1) ?? -1) + 1, Uint16Array);
-  for (const row of rows) {
-    sizes[row] = hashGrams(words[row]);
-    for (let at = 0; at < sizes[row]; at++) starts[bucketOf(grams[at], starts)]++;
-  }
+  const letters = rows.reduce((sum, row) => sum + words[row].length, 2);
+  const starts = allocate(2 ** Math.ceil(Math.log2(letters / 2)) + 1, Uint32Array);
+  for (const row of rows) for (let at = hashGrams(words[row]) - 1; at >= 0; at--) starts[bucketOf(grams[at], starts)]++;
   for (let bucket = 1; bucket < starts.length; bucket++) starts[bucket] += starts[bucket - 1];
   const postings = allocate(2 * starts[starts.length - 1], Uint32Array);
   for (const row of rows) {
-    for (let at = hashGrams(words[row]) - 1; at >= 0; at--) {
+    const size = hashGrams(words[row]);
+    for (let at = 0; at < size; at++) {
       const place = 2 * --starts[bucketOf(grams[at], starts)];
       postings[place] = grams[at];
-      postings[place + 1] = row;
+      postings[place + 1] = 256 * row + Math.min(255, size);
     }
   }
-  return { starts, postings, sizes };
+  return { starts, postings };
 }
 
-/** Returns a function that gives the rows that are spelt most like a word, but for its `own`, each with a weight. */
-export function spellingSearch({ starts, postings, sizes }: SpellingIndex) {
-  const [scores, shared] = [new Float32Array(sizes.length), new Uint16Array(sizes.length)];
-  const holders = new Uint32Array(MOST_HOLDERS + 16);
-  const touched: number[] = [];
-  return (word: string, own: number) => {
+/** Finds the rows that are spelt most like a word. All its arrays are small, so that they stay in the cache. */
+export class SpellingSearch {
+  /** The results of the last `find`, the best first. */
+  readonly rows = new Uint32Array(NEIGHBORS + 1);
+  readonly weights = new Float32Array(NEIGHBORS + 1);
+  readonly #index: SpellingIndex;
+  readonly #holders = new Uint32Array(MOST_HOLDERS + 16);
+  /** A hash table of the candidates: each one's posting, its summed rarity, and how many n-grams it shares. */
+  readonly #keys = new Uint32Array(TABLE_SLOTS);
+  readonly #rarities = new Float32Array(TABLE_SLOTS);
+  readonly #shared = new Uint8Array(TABLE_SLOTS);
+  readonly #used = new Uint32Array(TABLE_SLOTS / 2);
+
+  constructor(index: SpellingIndex) {
+    this.#index = index;
+  }
+
+  /** Returns how many it found. The word's `own` row is left out. */
+  find(word: string, own: number): number {
     const size = hashGrams(word);
-    for (let gram = 0; gram < size; gram++) {
+    const candidates = this.#gather(size, own);
+    const [keys, rarities, shared, { rows, weights }] = [this.#keys, this.#rarities, this.#shared, this];
+    let found = 0;
+    for (let candidate = 0; candidate < candidates; candidate++) {
+      const slot = this.#used[candidate];
+      // One rare n-gram in two long words is a coincidence, so Dice's coefficient counts too.
+      const weight = (rarities[slot] * 2 * shared[slot]) / (size + (keys[slot] & 255));
+      let place = found;
+      for (; place > 0 && weights[place - 1] < weight; place--) {
+        weights[place] = weights[place - 1];
+        rows[place] = rows[place - 1];
+      }
+      weights[place] = weight;
+      rows[place] = keys[slot] >>> 8;
+      found = Math.min(NEIGHBORS, found + 1);
+      keys[slot] = 0;
+      rarities[slot] = 0;
+      shared[slot] = 0;
+    }
+    return found;
+  }
+
+  #gather(size: number, own: number): number {
+    const [{ starts, postings }, holders, keys, used] = [this.#index, this.#holders, this.#keys, this.#used];
+    let candidates = 0;
+    for (let gram = 0; gram < size && candidates + MOST_HOLDERS <= used.length; gram++) {
       const bucket = bucketOf(grams[gram], starts);
       if (starts[bucket + 1] - starts[bucket] > holders.length) continue;
       let count = 0;
       for (let at = 2 * starts[bucket], end = 2 * starts[bucket + 1]; at < end; at += 2)
-        if (postings[at] === grams[gram] && postings[at + 1] !== own) holders[count++] = postings[at + 1];
+        if (postings[at] === grams[gram] && postings[at + 1] >>> 8 !== own) holders[count++] = postings[at + 1];
       for (let at = 0; at < count && count <= MOST_HOLDERS; at++) {
-        if (scores[holders[at]] === 0) touched.push(holders[at]);
-        scores[holders[at]] += 1 / (count + 2);
-        shared[holders[at]]++;
+        let slot = (Math.imul(holders[at], 0x9e3779b1) >>> 16) % TABLE_SLOTS;
+        while (keys[slot] !== 0 && keys[slot] !== holders[at]) slot = (slot + 1) % TABLE_SLOTS;
+        if (keys[slot] === 0) used[candidates++] = slot;
+        keys[slot] = holders[at];
+        this.#rarities[slot] += 1 / (count + 2);
+        this.#shared[slot]++;
       }
     }
-    const best = new TopK(NEIGHBORS);
-    for (const row of touched) {
-      // One rare n-gram in two long words is a coincidence, so Dice's coefficient counts too.
-      const score = (scores[row] * 2 * shared[row]) / (size + sizes[row]);
-      if (score > best.threshold) best.offer(row, score);
-      scores[row] = 0;
-      shared[row] = 0;
-    }
-    touched.length = 0;
-    return best.best().map(({ row, score }) => ({ row, weight: score }));
-  };
+    return candidates;
+  }
 }
