@@ -47,12 +47,12 @@ function sumsOf(slot: u32): usize {
 }
 
 /** Lists the known words from `from` outwards, up to a sentence end, and adds the nearest to `side`. */
-function listSide(at: usize, from: usize, step: isize, own: usize, side: usize): usize {
+function listSide(at: usize, from: usize, step: isize, own: usize, side: usize, weight: f32): usize {
   const first = at;
   let near = at;
   for (let distance: u32 = 1; distance <= WINDOW && load<u32>(from) !== 0; distance++, from += step) {
     const vector = vectorAt(from);
-    if (vector !== 0 && vector !== own) at = list(at, vector, FLOOR + f32(1) / f32(distance));
+    if (vector !== 0 && vector !== own) at = list(at, vector, weight * (FLOOR + f32(1) / f32(distance)));
     if (distance <= SIDE) near = at;
   }
   addListed(side, sideBytes, first, near);
@@ -60,10 +60,10 @@ function listSide(at: usize, from: usize, step: isize, own: usize, side: usize):
 }
 
 /** An occurrence whose ids run from `start` to `end`. A word is never its own context, so `own` is left out. */
-export function addOccurrence(slot: u32, start: usize, end: usize, own: usize): void {
+export function addOccurrence(slot: u32, start: usize, end: usize, own: usize, weight: f32): void {
   const target = sumsOf(slot);
-  const middle = listSide(listed, start - 4, -4, own, target + windowBytes);
-  addListed(target, windowBytes, listed, listSide(middle, end, 4, own, target + windowBytes + sideBytes));
+  const middle = listSide(listed, start - 4, -4, own, target + windowBytes, weight);
+  addListed(target, windowBytes, listed, listSide(middle, end, 4, own, target + windowBytes + sideBytes, weight));
 }
 
 let passageScale: f32 = 0;

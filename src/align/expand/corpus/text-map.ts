@@ -1,5 +1,6 @@
 // The map from a word's description to the base's space, learnt on the base's own words that the corpus uses.
 import { Matrix } from "ml-matrix";
+import { InputError } from "../../../errors.js";
 import { multiply } from "../../../math/products.js";
 import { estimate, fitRegression, type Regression } from "../../../math/regression.js";
 import { invertSymmetric } from "../../../math/symmetric.js";
@@ -10,7 +11,7 @@ import { thinned, withSpread } from "../../maps/fit.js";
 import { type Outcome, scoreHeldOut } from "../../maps/held-out.js";
 import { confidenceOf, validationScore } from "../../maps/learn.js";
 import { PairedSpaces } from "../../maps/moments.js";
-import type { Pairs } from "../../maps/pairs.js";
+import { type Pairs, pairsAt } from "../../maps/pairs.js";
 import { featuresOf, type Projection, project } from "../../maps/projection.js";
 import type { Axes } from "./axes.js";
 import { BANDS, bandOf } from "./bands.js";
@@ -81,8 +82,12 @@ function signsOf(projected: Float32Array, count: number, spelling: number): Floa
 }
 
 /** Ridge regression toward a prior, so that a small corpus still gets the plain mean of contexts and spelling. */
-async function fitChoices(spaces: PairedSpaces, training: Pairs, { axes, sums }: Evidence): Promise<Projection[]> {
-  const { xx, xy, yy, meanX, meanY, count } = await spaces.moments([training], "unit");
+async function fitChoices(
+  spaces: PairedSpaces,
+  parts: readonly Pairs[],
+  { axes, sums }: Evidence,
+): Promise<Projection[]> {
+  const { xx, xy, yy, meanX, meanY, count } = await spaces.moments(parts, "unit");
   const [ridge, dim] = [RIDGE / count, yy.rows];
   const prior = Matrix.zeros(xx.rows, dim)
     .setSubMatrix(new Matrix(axes.directions).mul(WINDOW_PRIOR), 0, 0)
@@ -109,7 +114,7 @@ async function fitChoices(spaces: PairedSpaces, training: Pairs, { axes, sums }:
   return [flat, ...SPREADS.map((spread) => withSpread(sharp, spread))];
 }
 
-/** The three lists are of slots. Validation words choose and calibrate the map, and test words only measure it. */
+/** The three lists are of slots. Validation words choose and calibrate the map, and test words measure it. Then all are fitted on. */
 export async function learnTextMap(
   evidence: Evidence,
   parts: readonly [training: number[], validation: number[], test: number[]],
@@ -124,13 +129,19 @@ export async function learnTextMap(
     source: part.map(() => next++),
     target: part.map((slot) => entries[slot].row as number),
   }));
-  const isDescribed = (place: number) => source.row(place).some(Boolean);
-  const described = {
-    source: training.source.filter(isDescribed),
-    target: training.target.filter((_, at) => isDescribed(training.source[at])),
-  };
+  // A word with no known word near it and none spelt like it has a row of zeros, which teaches nothing.
+  const examples = [training, validation, test].map((pairs) =>
+    pairsAt(
+      pairs,
+      [...pairs.source.keys()].filter((place) => source.row(pairs.source[place]).some(Boolean)),
+    ),
+  );
+  if (examples[0].source.length === 0)
+    throw new InputError("No two of the base's words meet in the text, so there is nothing to learn from.", {
+      code: "TOO_FEW_WORDS",
+    });
   const spaces = new PairedSpaces(source, matrix, pool);
-  const choices = await fitChoices(spaces, described.source.length > 0 ? described : training, evidence);
+  const choices = await fitChoices(spaces, examples.slice(0, 1), evidence);
   const rows = [...new Set([...validation.target, ...thinned(training, CHOOSING_CANDIDATES).target])];
   const tried = await scoreHeldOut(spaces, choices, validation, { rows });
   const scores = tried.map(validationScore);
@@ -152,7 +163,7 @@ export async function learnTextMap(
     confidence: confidenceOf(map.confidence, signs(outcome)),
     count: countOf(outcome),
   }));
-  return { map, tested };
+  return { map: { ...map, projection: (await fitChoices(spaces, examples, evidence))[best] }, tested };
 }
 
 /** The vectors of some slots with their confidences, a batch at a time. */
