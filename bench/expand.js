@@ -68,7 +68,7 @@ async function precision() {
     const rest = without(base, new Set(heldOut));
     const scores = [];
     for (const options of [...methods.map((method) => ({ method })), { bags: 5 }]) {
-      const { embedding } = await expand(rest, donor, { ...options, corpus: [heldOut] });
+      const { embedding } = await expand(rest, donor, options);
       const found = await base.similarBatch(heldOut.map((word) => embedding.vector(word)));
       scores.push(mean(found.map((near, index) => Number(near.some(({ word }) => word === heldOut[index])))));
     }
@@ -252,7 +252,7 @@ async function leaves() {
     `Always the largest broad class: ${Math.max(...broad.map((name) => share(() => name)))}, on ${tested.length} leaves.`,
   );
   for (const method of ["auto", "mse", "local"]) {
-    const { embedding, report } = await expand(tree, donor, { method, corpus: [[...hidden]] });
+    const { embedding, report } = await expand(tree, donor, { method });
     const likeliest = (word) =>
       broad.reduce((best, name) => (embedding.isA(word, name) > embedding.isA(word, best) ? name : best));
     console.log(

@@ -201,9 +201,12 @@ describe("Japanese", async () => {
   });
 
   test("terms are the names that recur whole", async () => {
-    const lines = ["前田敦子さんが歌った。", "AKB48の前田敦子が来た。", "Android 4と新しい映画を見た。"].flatMap(
-      (line) => Array(6).fill(line),
-    );
+    const lines = [
+      "前田敦子さんが歌った。",
+      "AKB48の前田敦子が来た。",
+      "Android 4と新しい映画を見た。",
+      "亀梨和也 倖田來未",
+    ].flatMap((line) => Array(6).fill(line));
     expect((await terms(lines)).map(({ word, count }) => [word, count])).toEqual([
       ["前田敦子", 12],
       ["AKB48", 6],
@@ -259,6 +262,17 @@ describe("added words", () => {
     ]);
     const rows = await parquetReadObjects({ file: new Uint8Array(readFileSync(file("small.parquet"))).buffer });
     expect(rows.slice(4, 6)).toMatchObject([{ origin: "", confidence: 1 }, { origin: "the corpus" }]);
+  });
+
+  test("as a donor's keep their doubt", async () => {
+    const { embedding: again } = await expand(base, embedding);
+    expect(again.origin("hapax").confidence).toBeLessThanOrEqual(embedding.origin("hapax").confidence);
+  });
+
+  test("training goes on through the aliases", async () => {
+    const [alias, word] = [capital(topics[0][0]), topics[0][0]];
+    const trained = await train(Array(50).fill([alias, topics[9][0]]), { from: embedding, sample: 0, threads: 1 });
+    expect([trained.words, trained.count(word)]).toEqual([embedding.words, 50]);
   });
 
   test("aliases become rows on request", async () => {

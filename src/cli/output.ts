@@ -78,10 +78,10 @@ export async function prepareVectors(path: string, flags: SaveOptions & CommonFl
   const onNotice = noticePrinter(flags);
   const write = (embedding: Embedding) =>
     finishWriting(path, flags, async (signal) => {
-      await writeOutput(embedding, output, { signal, onNotice }).catch(async (error) => {
+      const rows = await writeOutput(embedding, output, { signal, onNotice }).catch(async (error) => {
         throw await rescue(embedding, path, error, signal);
       });
-      onNotice(wroteLine(output.paths, embedding.size, embedding.dim));
+      onNotice(wroteLine(output.paths, rows, embedding.dim));
     });
   return { paths: output.paths, check: (outline: Outline) => formatThatHolds(output, outline), write };
 }

@@ -47,22 +47,26 @@ export function derive(
   return { vocabulary, matrix, metadata: { ...kept, ...changed } };
 }
 
-/** Each alias as a word, with a copy of its word's row and origin. One that already has a row keeps that. */
+/** The aliases whose word has a row. */
+export function liveAliases({ vocabulary, metadata }: Contents): [alias: string, word: string][] | undefined {
+  return metadata.aliases && [...metadata.aliases].filter(([, word]) => vocabulary.find(word) !== undefined);
+}
+
+/** Each alias as a word, with a copy of its word's row and origin. One that has a row of its own stays an alias. */
 export function withAliasRows(source: Contents): Contents {
   const { vocabulary, metadata } = source;
-  const copies = [...(metadata.aliases ?? [])].flatMap(([alias, word]) => {
-    const row = vocabulary.find(word);
-    return row === undefined || vocabulary.find(alias) !== undefined ? [] : { alias, row };
-  });
-  const rows = copies.map(({ row }) => row);
+  const aliases = liveAliases(source) ?? [];
+  const copies = aliases.filter(([alias]) => vocabulary.find(alias) === undefined);
+  const left = aliases.filter(([alias]) => vocabulary.find(alias) !== undefined);
+  const rows = copies.map(([, word]) => vocabulary.require(word));
   const matrix = DenseRows.from(source.matrix);
   return {
-    vocabulary: vocabulary.concat(copies.map(({ alias }) => alias)),
+    vocabulary: vocabulary.concat(copies.map(([alias]) => alias)),
     matrix: matrix.concat(matrix.gather(rows)),
     metadata: {
       ...renumbered(metadata, [...vocabulary.words.keys(), ...rows]),
       edges: metadata.edges,
-      aliases: undefined,
+      aliases: left.length > 0 ? new Map(left) : undefined,
     },
   };
 }

@@ -58,14 +58,14 @@ export async function convert(
       wantsOutputs: format === "fasttext",
     });
     // From a fastText model, .bin can only mean word2vec's.
-    await writeOutput(
+    const words = await writeOutput(
       file,
       { ...destination, isImplied: destination.isImplied && file.format !== "fasttext" },
       options,
     );
     const { matrix } = file;
     const recall = precision === "float32" ? undefined : neighborRecall(matrix, roundedRows(matrix, precision));
-    return { words: matrix.rowCount, dim: matrix.dim, recall };
+    return { words, dim: matrix.dim, recall };
   } catch (error) {
     throw explainSystemError(error, "write", output);
   } finally {

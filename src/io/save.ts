@@ -71,20 +71,21 @@ export async function checkOutput(path: string, options: SaveOptions = {}): Prom
 }
 
 /** The parts that change an embedding's answers, and that a format leaves out. */
-function leftOut({ metadata }: Contents, format: Format): string[] {
+function leftOut({ metadata }: Contents, format: Format, output: Output): string[] {
   const { subwords, tokenizer, provenance, edges, aliases } = metadata;
   const { lemma, lowercase, pos, phrases, userDictionary, mecabDictionary } = tokenizer?.settings ?? {};
   const parts = {
     subwords: subwords && format !== "fasttext",
     "text settings": lemma || lowercase || pos || phrases || userDictionary || mecabDictionary,
     origins: provenance && format !== "parquet",
-    "aliases (`copyAliases` gives them rows)": aliases,
+    [output.copyAliases ? "aliases that have rows of their own" : "aliases (`copyAliases` gives them rows)"]: aliases,
     edges,
   };
   return format === "safetensors" ? [] : Object.entries(parts).flatMap(([name, part]) => (part ? name : []));
 }
 
-export async function writeOutput(given: Contents, output: Output, { signal, onNotice }: Hooks): Promise<void> {
+/** Returns how many rows it wrote. */
+export async function writeOutput(given: Contents, output: Output, { signal, onNotice }: Hooks): Promise<number> {
   const contents = output.copyAliases ? withAliasRows(given) : given;
   const { path, paths, precision } = output;
   const format = formatThatHolds(output, outlineOf(contents));
@@ -93,9 +94,10 @@ export async function writeOutput(given: Contents, output: Output, { signal, onN
     index === 0 ? WRITERS[format](contents, precision) : writeLabels(contents.vocabulary.words),
   ]);
   await writeWhole(files.reverse(), signal);
-  const lost = leftOut(contents, format);
+  const lost = leftOut(contents, format, output);
   if (lost.length > 0)
     onNotice?.(`${path} holds the words' vectors but no ${lost.join(" or ")}. A .safetensors file holds everything.`);
+  return contents.matrix.rowCount;
 }
 
 /**

@@ -1,3 +1,4 @@
+import { liveAliases } from "../embedding/derive.js";
 import { resolveOptions } from "../options.js";
 import { mapInOrder, Pool, type Task } from "../runtime/pool.js";
 import { type ChunkJob, markTask, spaceTask } from "./corpus/chunk-tasks.js";
@@ -18,7 +19,16 @@ async function* joinedChunks(
   const settings = { ...given, ...resolveOptions(tokenizeOptions, given) };
   const pool = new Pool(settings.threads, options.signal);
   try {
-    yield* mapInOrder(pool, task, (await openCorpus(corpus, settings, pool.size, { showsTags: settings.tags })).jobs);
+    yield* mapInOrder(
+      pool,
+      task,
+      (
+        await openCorpus(corpus, settings, pool.size, {
+          showsTags: settings.tags,
+          aliases: vectors && liveAliases(vectors),
+        })
+      ).jobs,
+    );
   } finally {
     await pool.close();
   }
@@ -26,11 +36,6 @@ async function* joinedChunks(
 
 /** The corpus as UTF-8 with a line for each of its lines, and one space between tokens. */
 export async function* spacedText(corpus: Corpus, options: TokenizeOptions): AsyncGenerator<Uint8Array> {
-  if (options.vectors?.metadata.aliases) {
-    for await (const lines of tokenBatches(corpus, options))
-      yield Buffer.from(lines.map((tokens) => `${tokens.join(" ")}\n`).join(""));
-    return;
-  }
   let isMidLine = false;
   for await (const bytes of joinedChunks(corpus, options, spaceTask)) {
     if (bytes.length === 0) continue;
@@ -42,8 +47,6 @@ export async function* spacedText(corpus: Corpus, options: TokenizeOptions): Asy
 
 /** `tokenize`, with the lines of a chunk at a time. */
 export async function* tokenBatches(corpus: Corpus, options: TokenizeOptions): AsyncGenerator<string[][]> {
-  const { vectors } = options;
-  const spell = (token: string) => vectors?.words[vectors.rowInText(token) ?? -1] ?? token;
   let unfinished: string[][] = [];
   for await (const bytes of joinedChunks(corpus, options, markTask)) {
     const lines = tokenLines(bytes);
@@ -53,7 +56,7 @@ export async function* tokenBatches(corpus: Corpus, options: TokenizeOptions): A
       unfinished = [];
     }
     unfinished.push(last);
-    yield vectors?.metadata.aliases ? lines.map((tokens) => tokens.map(spell)) : lines;
+    yield lines;
   }
 }
 

@@ -1,6 +1,7 @@
 // Carries the words of other embeddings into the base's space, by maps that are learnt on the words that both know.
 import type { Embedding } from "../../embedding/embedding.js";
 import { pointRows, tangentRows } from "../../embedding/geometry.js";
+import type { Provenance } from "../../embedding/metadata.js";
 import { InputError } from "../../errors.js";
 import { fitRegression } from "../../math/regression.js";
 import type { Pool } from "../../runtime/pool.js";
@@ -85,7 +86,7 @@ async function learnDonor(
   return { shared: pairs.source.length, spaces, map };
 }
 
-/** Maps some rows, and offers those with enough confidence. */
+/** Maps some rows, and offers those with enough confidence. A word that was added to the donor brings its doubt along. */
 async function offer(
   job: DonorJob,
   name: string,
@@ -93,9 +94,13 @@ async function offer(
   source: DenseRows,
   rows: readonly number[],
   words: readonly string[],
+  doubts?: Provenance,
 ) {
   const projected = await project(map.projection, source, rows, job.pool);
-  const confidences = rows.map((_, index) => confidenceOf(map.confidence, featuresOf(projected, index)));
+  const confidences = rows.map(
+    (row, index) =>
+      confidenceOf(map.confidence, featuresOf(projected, index)) * (doubts?.donors[row] ? doubts.confidences[row] : 1),
+  );
   const points = pointRows(projected.vectors, job.base.space);
   return job.additions.take(
     name,
@@ -164,6 +169,7 @@ export async function offerDonor(
     spaces.source,
     rows,
     rows.map((row) => donor.words[row]),
+    donor.metadata.provenance,
   );
   const report = { name, shared, added, method: map.method, heldOut: map.heldOut };
   if (unknown.length === 0) return report;

@@ -112,7 +112,7 @@ async function fromCorpus(job: Job, source: Corpus, spool: Spool) {
   const { base, donors, additions, settings, options, pool } = job;
   const prepared = prepareBase(base, pool);
   const corpus = await readCorpus(source, [base, ...donors], options, { pool, spool });
-  const entries = sortWords(base, corpus);
+  const entries = sortWords(base, corpus, (word) => isKnownToAny(donors, word));
   const lacking = entries.all.flatMap(({ row, count, word }) =>
     row === undefined && count >= settings.minCount ? word : [],
   );

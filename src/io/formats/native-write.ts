@@ -1,4 +1,5 @@
 // The native file, which docs/files.md specifies.
+import { liveAliases } from "../../embedding/derive.js";
 import type { Contents } from "../../embedding/metadata.js";
 import { toHalves } from "../../math/float16.js";
 import { int8Scales, toInt8 } from "../../storage/quantize.js";
@@ -35,7 +36,8 @@ function textJson({
 
 export function writeNative(contents: Contents, precision: Precision): Iterable<Uint8Array> {
   const { words, counts } = contents.vocabulary;
-  const { space, edges, tokenizer, provenance, subwords, outputs, aliases } = contents.metadata;
+  const { space, edges, tokenizer, provenance, subwords, outputs } = contents.metadata;
+  const aliases = liveAliases(contents);
   const { phrases, mecabDictionary, userDictionary } = tokenizer?.settings ?? {};
   const entries = userDictionary?.entries;
   const metadata = {
@@ -55,10 +57,7 @@ export function writeNative(contents: Contents, precision: Precision): Iterable<
       "U8",
       phrases && alignedJson(phrases.map(({ words, pass = 1 }) => [pass, ...words].join(" "))),
     ),
-    aliases: arrayTensor(
-      "U8",
-      aliases && alignedJson([...aliases].filter(([, word]) => contents.vocabulary.find(word) !== undefined).flat()),
-    ),
+    aliases: arrayTensor("U8", aliases && alignedJson(aliases.flat())),
     counts: arrayTensor("F64", counts),
     addedCounts: arrayTensor("F64", provenance?.counts),
     edges: arrayTensor("U32", edges, 2),

@@ -1,7 +1,7 @@
 import type { CorpusSettings } from "../options.js";
 import { chooseTokenizer, guessTokenizer, japaneseOption } from "../tokenizer/choose.js";
 import { Chunker } from "../tokenizer/chunker.js";
-import { createSplitters } from "../tokenizer/splitter.js";
+import { aliasTable, createSplitters } from "../tokenizer/splitter.js";
 import { Tokenizer } from "../tokenizer/tokenizer.js";
 import type { ChunkJob } from "./chunk-tasks.js";
 import { type Corpus, type Piece, readPieces } from "./sources.js";
@@ -28,6 +28,8 @@ export interface Reading {
   readonly keepsTokens?: boolean;
   /** Whether base forms are wanted if the text turns out to need the Japanese analyser. */
   readonly prefersLemma?: boolean;
+  /** Tokens to replace, each with its word. */
+  readonly aliases?: Iterable<readonly [string, string]>;
   readonly onPiece?: (piece: Piece) => void;
 }
 
@@ -36,7 +38,7 @@ export async function openCorpus(
   corpus: Corpus,
   settings: CorpusSettings,
   threadCount: number,
-  { showsTags = false, keepsTokens, prefersLemma, onPiece }: Reading = {},
+  { showsTags = false, keepsTokens, prefersLemma, aliases, onPiece }: Reading = {},
 ): Promise<OpenCorpus> {
   const isForced = japaneseOption(settings) !== undefined;
   const given = settings.phrases;
@@ -69,7 +71,11 @@ export async function openCorpus(
       kind,
       phrases,
     );
-    const splitters = createSplitters(tokenizer.settings, threadCount, showsTags);
+    const table = aliases && aliasTable(aliases);
+    const splitters = createSplitters(tokenizer.settings, threadCount, showsTags).map((each) => ({
+      ...each,
+      aliases: table,
+    }));
     async function* jobs(): AsyncGenerator<ChunkJob> {
       const chunker = new Chunker(kind);
       let count = 0;

@@ -57,12 +57,27 @@ function kindOf(word: string, entries: readonly WordEntry[]): Kind {
   return isAny(/^名詞,接尾/) ? Kind.Suffix : Kind.Other;
 }
 
-/** Tokens do not show where the text had spaces. This notes the Latin names that end in digits with none, as AKB48. */
-export class UnspacedForms {
+/** Tokens do not show where the text had spaces, so this takes note as the text is read. */
+export class Spacing {
+  /** Latin names that end in digits with no space, as AKB48. */
   readonly forms = new Set<string>();
+  /** How often two characters have a space between them. */
+  readonly #gaps = new Map<string, number>();
+
+  /** At most so many occurrences of the pieces in a row were apart in the text. */
+  timesApart(pieces: readonly string[]): number {
+    return Math.max(
+      ...pieces.slice(1).map((piece, at) => this.#gaps.get(`${pieces[at].at(-1)}${piece[0]}`.toLowerCase()) ?? 0),
+    );
+  }
 
   add({ content }: Piece): void {
-    if (typeof content !== "string" || this.forms.size > MOST_RUNS) return;
+    if (typeof content !== "string" || this.forms.size + this.#gaps.size > MOST_RUNS || !/[ぁ-\u9fff]/.test(content))
+      return;
+    for (const { 0: spaces, index } of content.matchAll(/[ \t\u3000\u00a0]+/g)) {
+      const gap = `${content[index - 1]}${content[index + spaces.length]}`.toLowerCase();
+      this.#gaps.set(gap, (this.#gaps.get(gap) ?? 0) + 1);
+    }
     for (const [form] of content.matchAll(
       /(?<![\w\-Ａ-Ｚａ-ｚ])[A-Za-zＡ-Ｚａ-ｚ]{2,20}[0-9０-９]{1,4}(?![\w.\-Ａ-Ｚａ-ｚ０-９])/g,
     ))
@@ -71,9 +86,9 @@ export class UnspacedForms {
 }
 
 /** A name has a proper or an unknown piece, or is all in katakana. Words in Latin letters were apart in the text. */
-function isName(kinds: readonly Kind[], word: string, unspaced: UnspacedForms): boolean {
+function isName(kinds: readonly Kind[], word: string, spacing: Spacing): boolean {
   if (kinds.includes(Kind.Digits))
-    return kinds.length === 2 && kinds[0] === Kind.Latin && unspaced.forms.has(word.toLowerCase());
+    return kinds.length === 2 && kinds[0] === Kind.Latin && spacing.forms.has(word.toLowerCase());
   if (kinds[0] === Kind.Suffix || kinds.some((kind, at) => kind === Kind.Latin && kinds[at + 1] === Kind.Latin))
     return false;
   if (kinds.includes(Kind.Connector)) return /^[ァ-ー]+$/.test(word);
@@ -111,7 +126,7 @@ function countRuns(spool: SpoolView, kinds: Uint8Array): Map<string, number> {
 export function findTerms(
   spool: SpoolView,
   { words, counts }: { words: readonly string[]; counts: readonly number[] },
-  { settings, unspaced, minCount }: { settings: TextSettings; unspaced: UnspacedForms; minCount: number },
+  { settings, spacing, minCount }: { settings: TextSettings; spacing: Spacing; minCount: number },
 ): EncodedTerm[] {
   const lookUp = openLookup(settings);
   const kinds = Uint8Array.from(words, (word, id) => {
@@ -125,13 +140,15 @@ export function findTerms(
     const ids = key.split(",").map(Number);
     const pieces = ids.map((id) => words[id]);
     const word = pieces.join("");
+    // Letters and digits are checked by their whole form.
+    if (kinds[ids[1]] !== Kind.Digits && count - spacing.timesApart(pieces) < minCount) continue;
     const cohesion = count / Math.min(...ids.map((id) => counts[id]));
     if (
       cohesion >= LEAST_COHESION &&
       isName(
         ids.map((id) => kinds[id]),
         word,
-        unspaced,
+        spacing,
       )
     )
       terms.push({ word, count, pieces, ids, score: count * cohesion });

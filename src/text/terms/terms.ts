@@ -5,7 +5,7 @@ import { encodeCorpus } from "../corpus/encode.js";
 import { type Corpus, corpusName } from "../corpus/sources.js";
 import { Spool } from "../corpus/spool.js";
 import { type TermOptions, termOptions } from "../options.js";
-import { findTerms, type Term, UnspacedForms } from "./find-terms.js";
+import { findTerms, Spacing, type Term } from "./find-terms.js";
 
 /** A user dictionary: one word a line. */
 export function writeTerms(found: readonly Term[]): string {
@@ -19,13 +19,13 @@ export function writeTerms(found: readonly Term[]): string {
 export async function terms(corpus: Corpus, options: TermOptions = {}): Promise<Term[]> {
   const { minCount, top, ...reading } = resolveOptions(termOptions, options);
   const { signal, onNotice } = options;
-  const unspaced = new UnspacedForms();
+  const spacing = new Spacing();
   return Spool.use((spool) =>
     Pool.use(reading.threads, signal, async (pool) => {
       const { table, tokenizer } = await encodeCorpus(
         corpus,
         { ...reading, phrases: undefined, signal, onNotice },
-        { pool, spool, marksDocuments: true, reading: { onPiece: (piece) => unspaced.add(piece) } },
+        { pool, spool, marksDocuments: true, reading: { onPiece: (piece) => spacing.add(piece) } },
       );
       const { settings } = tokenizer;
       if (settings.tokenizer !== "japanese") {
@@ -38,7 +38,7 @@ export async function terms(corpus: Corpus, options: TermOptions = {}): Promise<
           },
         );
       }
-      return findTerms(spool, table.list(), { settings, unspaced, minCount })
+      return findTerms(spool, table.list(), { settings, spacing, minCount })
         .slice(0, top)
         .map(({ word, count, pieces }) => ({ word, count, pieces }));
     }),

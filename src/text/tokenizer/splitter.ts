@@ -11,6 +11,8 @@ export interface Splitter {
   readonly rules?: Pick<TextSettings, "tokenizer" | "normalize" | "lowercase">;
   readonly analyser?: AnalyserThread;
   readonly phrases?: readonly Int32Array[];
+  /** From `aliasTable`. */
+  readonly aliases?: ReadonlyMap<string, string>;
 }
 
 function withoutAnalyser({ tokenizer, normalize, lowercase, phrases = [] }: TextSettings): Splitter {
@@ -38,13 +40,24 @@ function splitText({ rules, analyser }: Splitter, text: string): TextChunk {
   return { bytes: Buffer.from(rules?.tokenizer === "words" ? spaceWords(plain) : plain), splitAtSpaces: true };
 }
 
-/** Splits text, takes tokens as they are, and joins the phrases in either. */
+/** Aliases with their UTF-8 bytes as characters, so that tokens need no decoding. */
+export function aliasTable(aliases: Iterable<readonly [string, string]>): Map<string, string> {
+  const asBytes = (word: string) => Buffer.from(word).toString("latin1");
+  return new Map(Array.from(aliases, ([alias, word]) => [asBytes(alias), asBytes(word)]));
+}
+
+/** Splits text, takes tokens as they are, and joins the phrases and follows the aliases in either. */
 export function splitChunk(splitter: Splitter, chunk: string | TextChunk): TextChunk {
   const tokens = typeof chunk === "string" ? splitText(splitter, chunk) : chunk;
-  if (!splitter.phrases?.length) return tokens;
+  const { phrases = [], aliases } = splitter;
+  if (phrases.length === 0 && !aliases) return tokens;
   const bytes = joinTokens(tokens, TOKEN_END, SENTENCE_END);
-  joinPhrases(bytes, splitter.phrases);
-  return { bytes, splitAtSpaces: false };
+  joinPhrases(bytes, phrases);
+  if (!aliases) return { bytes, splitAtSpaces: false };
+  const spelt = Buffer.from(bytes)
+    .toString("latin1")
+    .replace(/[^\xfe\xff]+/g, (token) => aliases.get(token) ?? token);
+  return { bytes: Buffer.from(spelt, "latin1"), splitAtSpaces: false };
 }
 
 /** The tokens of a chunk with one `between` byte between two of a line, and `lineEnd` after each line. */

@@ -1,4 +1,5 @@
 import { crc32 } from "node:zlib";
+import { liveAliases } from "../../embedding/derive.js";
 import type { Embedding } from "../../embedding/embedding.js";
 import { InputError } from "../../errors.js";
 import type { Pool } from "../../runtime/pool.js";
@@ -32,7 +33,11 @@ export async function readCorpus(corpus: Corpus, run: Run) {
     if (settings.checkpoint) checksum = crc32(ids, checksum);
     hooks.onProgress?.({ phase: "counting", done: spool.length, seconds: elapsed() });
   };
-  const { table, ...text } = await encodeCorpus(corpus, { ...hooks, ...settings }, { pool, spool, onIds });
+  const { table, ...text } = await encodeCorpus(
+    corpus,
+    { ...hooks, ...settings },
+    { pool, spool, onIds, reading: { aliases: start && liveAliases(start) } },
+  );
   const isKnown = start && ((word: string) => start.vocabulary.find(word) !== undefined);
   const wordCounts = buildVocabulary(
     table,

@@ -36,7 +36,12 @@ export function isWord(word: string, { hasMarks = false, hasNumbers = false } = 
   return /\p{N}/u.test(word) ? hasNumbers : hasMarks && /^[\p{P}\p{S}]$/u.test(word);
 }
 
-export function sortWords(base: Embedding, { words, counts }: ReadCorpus): Entries {
+/** What `isVouchedFor` is a word, whatever it looks like. */
+export function sortWords(
+  base: Embedding,
+  { words, counts }: ReadCorpus,
+  isVouchedFor: (word: string) => boolean,
+): Entries {
   const findVariant = variantFinder(base.vocabulary);
   const hasAny = (...some: string[]) => some.some((word) => base.vocabulary.find(word) !== undefined);
   const kinds = { hasMarks: hasAny(",", "、"), hasNumbers: hasAny("2", "10") };
@@ -48,7 +53,7 @@ export function sortWords(base: Embedding, { words, counts }: ReadCorpus): Entri
   for (const id of [...words.keys()].slice(1).sort((a, b) => counts[b] - counts[a])) {
     const word = words[id];
     const row = base.rowInText(word) ?? findVariant(word);
-    if (row === undefined && !isWord(word, kinds)) {
+    if (row === undefined && !isWord(word, kinds) && !isVouchedFor(word)) {
       leftOut.words++;
       leftOut.tokens += counts[id];
       continue;

@@ -8,7 +8,7 @@ import { type Corpus, corpusName } from "../../../text/corpus/sources.js";
 import type { Spool } from "../../../text/corpus/spool.js";
 import { corpusOptionsFor } from "../../../text/corpus/word-counts.js";
 import { corpusOptions, termOptions } from "../../../text/options.js";
-import { type EncodedTerm, findTerms, UnspacedForms } from "../../../text/terms/find-terms.js";
+import { type EncodedTerm, findTerms, Spacing } from "../../../text/terms/find-terms.js";
 import { writeTerms } from "../../../text/terms/terms.js";
 import { conventionsOf } from "../../../text/tokenizer/conventions.js";
 import { joinUserDictionaries } from "../../../text/tokenizer/japanese/user-dictionary.js";
@@ -52,7 +52,7 @@ export async function readCorpus(
   { pool, spool }: { pool: Pool; spool: Spool },
 ): Promise<ReadCorpus> {
   const { chosen, inferred, prefersLemma } = readingFor(base, donors, options);
-  const unspaced = new UnspacedForms();
+  const spacing = new Spacing();
   const findsTerms = options.terms !== false;
   const { table, tokenizer, isTokenArrays } = await encodeCorpus(
     corpus,
@@ -61,7 +61,7 @@ export async function readCorpus(
       pool,
       spool,
       marksDocuments: true,
-      reading: { prefersLemma, onPiece: (piece) => findsTerms && unspaced.add(piece) },
+      reading: { prefersLemma, onPiece: (piece) => findsTerms && spacing.add(piece) },
     },
   );
   const name = corpusName(corpus);
@@ -75,7 +75,7 @@ export async function readCorpus(
   // With some parts of speech left out, tokens that follow each other were not next to each other.
   const terms =
     findsTerms && settings.tokenizer === "japanese" && !settings.pos
-      ? findTerms(spool, { words, counts }, { settings, unspaced, minCount: termOptions.minCount.fallback })
+      ? findTerms(spool, { words, counts }, { settings, spacing, minCount: termOptions.minCount.fallback })
       : [];
   const found = terms.length > 0 ? { name: "terms", entries: writeTerms(terms) } : undefined;
   const userDictionary = joinUserDictionaries([base.textSettings?.userDictionary, settings.userDictionary, found]);

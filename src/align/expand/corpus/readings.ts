@@ -41,6 +41,11 @@ export function readingCandidates(
     KANA.test(word)
       ? [soundOf(word)]
       : [...new Set(lookUp(word).flatMap(({ reading }) => (reading ? soundOf(reading) : [])))];
+  const partsOfSpeech = (word: string) => lookUp(word).map(({ tags }) => tags.split(",")[0]);
+  const mayBeOneWord = (a: string, b: string) => {
+    const [first, second] = [a, b].map(partsOfSpeech);
+    return first.length === 0 || second.length === 0 || first.some((part) => second.includes(part));
+  };
   const rowsBySound = new Map<string, number[]>();
   for (const [row, word] of base.words.slice(0, MOST_ROWS).entries()) {
     if (base.isAdded(row)) continue;
@@ -60,7 +65,9 @@ export function readingCandidates(
     const kanji = kanjiOf(word);
     const alike = soundsOf(word)
       .flatMap((sound) => rowsBySound.get(sound) ?? [])
-      .filter((row) => kanji.every((letter) => base.words[row].includes(letter)));
+      .filter(
+        (row) => kanji.every((letter) => base.words[row].includes(letter)) && mayBeOneWord(word, base.words[row]),
+      );
     const isNear = (row: number) => Math.abs(Math.log((row + 10) / (rank + 10))) < Math.log(2.5);
     const guessed = unused.filter(
       ({ row, ending }) => word.length === ending.length + 1 && word.endsWith(ending) && isNear(row),
