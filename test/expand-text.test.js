@@ -156,6 +156,15 @@ describe("the base's spelling", () => {
     expect((await expand(joined, { corpus, lowercase: false })).embedding.textSettings.lowercase).toBe(false);
   });
 
+  test("of a base that was trained on ready tokens still splits prose", async () => {
+    const trained = await train(
+      text.slice(0, 1500).map((tokens) => tokens.join(" ")),
+      { dim: 16, sample: 0, minCount: 1, threads: 1 },
+    );
+    const corpus = text.slice(0, 1501).map((tokens) => `${capital(tokens.join(", "))}.`);
+    expect((await expand(trained, { corpus })).embedding.words.slice(trained.size)).toEqual(["hapax"]);
+  });
+
   test("with masked digits takes numbers for aliases", async () => {
     const masked = keeping(Boolean, (word) => ({ [topics[0][39]]: "##", [topics[1][39]]: "####" })[word] ?? word);
     const found = (await expand(masked, { corpus: [...text, ["1999", topics[1][0]]] })).embedding;

@@ -16,10 +16,9 @@ export interface AddedWord {
 
 function ownPart(embedding: Embedding, rows: readonly number[]): Embedding {
   const { matrix, words, space } = embedding;
-  const isPrefix = rows.at(-1) === rows.length - 1;
   return new Embedding({
     vocabulary: new Vocabulary(rows.map((row) => words[row])),
-    matrix: isPrefix ? matrix.slice(0, rows.length) : DenseRows.from(matrix).gather(rows),
+    matrix: DenseRows.from(matrix).select(rows),
     metadata: { space },
   });
 }

@@ -47,6 +47,11 @@ export class DenseRows extends RowBlocks<Vector> implements Rows {
     return copy;
   }
 
+  /** Some rows, for reading only. The first so many need no copy. */
+  select(rows: readonly number[]): DenseRows {
+    return rows.every((row, place) => row === place) ? this.slice(0, rows.length) : this.gather(rows);
+  }
+
   /** Fills `target` with the rows that are listed from place `first` on. */
   copyRows(rows: ArrayLike<number>, first: number, target: Vector): void {
     for (let at = 0, place = first; at < target.length; at += this.dim) target.set(this.row(rows[place++]), at);

@@ -57,7 +57,7 @@ export async function scoreHeldOut(
   const ranking =
     candidates &&
     (await rankAll(
-      candidates.rows ? target.gather(candidates.rows) : target,
+      candidates.rows ? target.select(candidates.rows) : target,
       queries,
       TOP,
       pool,

@@ -30,9 +30,11 @@ export interface ReadCorpus {
 /** Options that are given win over the base's stored settings, and those over what its words show. */
 function readingFor(base: Embedding, donors: readonly Embedding[], options: ExpandOptions) {
   const stored = corpusOptionsFor([base, ...donors], options);
-  if (base.textSettings) return { chosen: stored, inferred: [] };
+  // Text that came as tokens says nothing of how prose is to be split, nor of what had been done to it.
+  const wasTokens = stored.tokenizer === "whitespace" && options.tokenizer === undefined;
+  if (base.textSettings && !wasTokens) return { chosen: stored, inferred: [] };
   const { lowercase, lemma, phrases } = conventionsOf(base.words, (word) => base.vocabulary.find(word) !== undefined);
-  const chosen = { ...stored };
+  const chosen = { ...stored, tokenizer: wasTokens ? undefined : stored.tokenizer };
   const inferred: string[] = [];
   if (lowercase && options.lowercase === undefined) {
     chosen.lowercase = true;

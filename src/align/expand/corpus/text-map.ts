@@ -166,22 +166,24 @@ export async function learnTextMap(
   return { map: { ...map, projection: (await fitChoices(spaces, examples, evidence))[best] }, tested };
 }
 
-/** The vectors of some slots with their confidences, a batch at a time. */
+async function mapBatch(map: TextMap, evidence: Evidence, batch: readonly number[], source: DenseRows) {
+  const entries = batch.map((slot) => evidence.entries[slot]);
+  const strengths = await describe(evidence, batch, source);
+  const projected = await project(map.projection, source, [...batch.keys()], evidence.pool);
+  const confidences = entries.map(({ count }, place) => {
+    const signs = signsOf(featuresOf(projected, place), count, strengths[place]);
+    const vector = projected.vectors.row(place);
+    // With no known word near it and none spelt like it, the mean is all that can be said.
+    if (signs[0] === 0) vector.set(map.projection.mean);
+    setLength(vector, Math.exp(estimate(map.logLength, signs)));
+    return confidenceOf(map.confidence, signs);
+  });
+  return { entries, vectors: projected.vectors, confidences };
+}
+
+/** The vectors of some slots with their confidences, a batch at a time, so that their descriptions need little memory. */
 export async function* applyTextMap(map: TextMap, evidence: Evidence, slots: readonly number[]) {
   const source = DenseRows.zeros(Math.min(BATCH_WORDS, slots.length), rowWidth(evidence));
-  for (let first = 0; first < slots.length; first += BATCH_WORDS) {
-    const batch = slots.slice(first, first + BATCH_WORDS);
-    const entries = batch.map((slot) => evidence.entries[slot]);
-    const strengths = await describe(evidence, batch, source);
-    const projected = await project(map.projection, source, [...batch.keys()], evidence.pool);
-    const confidences = entries.map(({ count }, place) => {
-      const signs = signsOf(featuresOf(projected, place), count, strengths[place]);
-      const vector = projected.vectors.row(place);
-      // With no known word near it and none spelt like it, the mean is all that can be said.
-      if (signs[0] === 0) vector.set(map.projection.mean);
-      setLength(vector, Math.exp(estimate(map.logLength, signs)));
-      return confidenceOf(map.confidence, signs);
-    });
-    yield { entries, vectors: projected.vectors, confidences };
-  }
+  for (let first = 0; first < slots.length; first += BATCH_WORDS)
+    yield await mapBatch(map, evidence, slots.slice(first, first + BATCH_WORDS), source);
 }
