@@ -46,13 +46,12 @@ export async function readLabelled(
     signal,
     onNotice,
   };
-  const words: string[] = [];
-  const { names, tokens, unlabelled, tokenizer } = await Spool.use((spool) =>
+  const { words, names, tokens, unlabelled, tokenizer } = await Spool.use((spool) =>
     Pool.use(settings.threads, signal, async (pool) => {
       const { table, documents, tokenizer } = await encodeCorpus(path, settings, { pool, spool, keepsDocuments: true });
-      table.forEach((_id, _count, spell) => void words.push(spell()));
       const labelled = documents.filter(({ labels }) => labels.length > 0);
       return {
+        words: table.list().words.slice(1),
         tokenizer,
         names: labelled.map(({ labels }) => labels[0]),
         tokens: labelled.map((document) => sortedTokens(spool, document)),

@@ -17,14 +17,11 @@ export function tokenVectors(
 ): (Vector | undefined)[] {
   const geometry = GEOMETRIES[embedding.space];
   const findVariant = variantFinder(embedding.vocabulary);
-  const aliases = [embedding, ...all].flatMap(({ metadata }) => metadata.aliases ?? []);
+  const aliases = [...new Set([embedding, ...all])].flatMap(({ metadata }) => metadata.aliases ?? []);
   const find = (word: string) => {
+    const spellings = [...aliases.flatMap((each) => each.get(word) ?? []), word];
     const row =
-      aliases.reduce<number | undefined>(
-        (found, each) => found ?? (each.has(word) ? embedding.vocabulary.find(each.get(word) as string) : undefined),
-        undefined,
-      ) ??
-      embedding.vocabulary.find(word) ??
+      spellings.map((each) => embedding.vocabulary.find(each)).find((found) => found !== undefined) ??
       findVariant(word);
     return row === undefined ? embedding.findPoint(word) : embedding.matrix.row(row);
   };

@@ -12,8 +12,7 @@ async function wordsOfCorpus(
   const { corpusOptionsFor, countWords } = await import("../text/corpus/word-counts.js");
   const options = corpusOptionsFor([{ metadata: { tokenizer } }], { encoding, signal });
   const counted = await countWords(path, options, { keepsTokens: true });
-  const words: string[] = [];
-  counted.table.forEach((_id, _count, spell) => void words.push(spell()));
+  const words = counted.table.list().words.slice(1);
   if (!tokenizer?.stored || counted.tokenizer.settings.tokenizer === tokenizer.stored.tokenizer) return words;
   // Text that only looks like tokens must not lose the words that the file's tokenizer finds in it.
   return words.concat(tokenizer.split(words.join("\n")));

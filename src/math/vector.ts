@@ -48,6 +48,13 @@ export function unit(vector: ArrayLike<number>): Float64Array {
   return withLength(vector, 1);
 }
 
+/** The unit vector, less the mean of all unit vectors. */
+export function centredUnit(vector: ArrayLike<number>, centre: ArrayLike<number>): Float64Array {
+  const direction = unit(vector);
+  addScaled(direction, centre, -1);
+  return direction;
+}
+
 export function mean(values: readonly number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }

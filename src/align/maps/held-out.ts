@@ -1,5 +1,5 @@
 // Maps words whose true vectors are known, and sees how near they land.
-import { addScaled, cosine, length, mean, unit } from "../../math/vector.js";
+import { centredUnit, cosine, length, mean } from "../../math/vector.js";
 import { rankAll } from "../../search/batch.js";
 import { DenseRows } from "../../storage/dense-rows.js";
 import type { PairedSpaces } from "./moments.js";
@@ -64,11 +64,7 @@ export async function scoreHeldOut(
       candidates.penalties,
     ));
   const centre = projections[0].mean;
-  const centred = (vector: ArrayLike<number>) => {
-    const direction = unit(vector);
-    addScaled(direction, centre, -1);
-    return new Float32Array(direction);
-  };
+  const centred = (vector: ArrayLike<number>) => new Float32Array(centredUnit(vector, centre));
   const truths = [...targets.values()].map((wanted) =>
     wanted.map((row) => ({ row, vector: target.row(row), centred: centred(target.row(row)) })),
   );

@@ -72,6 +72,20 @@ export function validationScore(outcomes: readonly Outcome[]): number {
   return mean(outcomes.map(({ place, cosine }) => 1 / place + cosine / 4));
 }
 
+/** The place of the projection that does best on the validation words, and their outcomes under it. */
+export async function bestProjection(
+  spaces: PairedSpaces,
+  projections: readonly Projection[],
+  validation: Pairs,
+  training: Pairs,
+) {
+  const rows = [...new Set([...validation.target, ...thinned(training, CHOOSING_CANDIDATES).target])];
+  const outcomes = await scoreHeldOut(spaces, projections, validation, { rows });
+  const scores = outcomes.map(validationScore);
+  const best = scores.indexOf(Math.max(...scores));
+  return { best, outcomes: outcomes[best] };
+}
+
 export async function chooseMap(
   spaces: PairedSpaces,
   { validation, training }: PairSplit,
@@ -88,9 +102,7 @@ export async function chooseMap(
         : await fitProjection(spaces, [training[0]], choice),
     );
   }
-  const rows = [...new Set([...validation.target, ...thinned(training[0], CHOOSING_CANDIDATES).target])];
-  const validationScores = (await scoreHeldOut(spaces, projections, validation, { rows })).map(validationScore);
-  return choices[validationScores.indexOf(Math.max(...validationScores))];
+  return choices[(await bestProjection(spaces, projections, validation, training[0])).best];
 }
 
 /** Measures a choice on the test words, sought among the target's `rows` or all, and then fits it on all. */

@@ -1,5 +1,4 @@
-import { countLineEnds } from "../../io/bytes/text-file.js";
-import type { Piece } from "./sources.js";
+import { lineCountOf, type Piece } from "./sources.js";
 
 /** A document of an encoded corpus. Its ids, with their sentence ends, run from `offset` for `length`. */
 export interface EncodedDocument {
@@ -18,9 +17,10 @@ export class DocumentIndex {
   #linesRead = 0;
 
   /** Takes the text as it is read. */
-  addPiece({ content, id, label, endsDocument, isLineFile }: Piece): void {
+  addPiece(piece: Piece): void {
+    const { id, label, endsDocument, isLineFile } = piece;
     const first = this.#linesRead;
-    this.#linesRead += typeof content === "string" ? countLineEnds(content) : 1;
+    this.#linesRead += lineCountOf(piece);
     if (isLineFile) for (let lastLine = first; lastLine < this.#linesRead; lastLine++) this.#heads.push({ lastLine });
     else if (endsDocument) this.#heads.push({ id, label, lastLine: this.#linesRead - 1 });
   }

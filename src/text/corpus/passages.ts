@@ -1,6 +1,5 @@
 // Reads an encoded corpus a document at a time, with no list of the documents in memory.
-import { countLineEnds } from "../../io/bytes/text-file.js";
-import type { Piece } from "./sources.js";
+import { lineCountOf, type Piece } from "./sources.js";
 import { readSpool } from "./spool.js";
 
 /** Stands in place of the sentence end that also ends a document. */
@@ -15,9 +14,10 @@ export class DocumentMarker {
   #linesRead = 0;
   #linesEncoded = 0;
 
-  addPiece({ content, endsDocument, isLineFile }: Piece): void {
+  addPiece(piece: Piece): void {
+    const { endsDocument, isLineFile } = piece;
     const first = this.#linesRead;
-    const end = first + (typeof content === "string" ? countLineEnds(content) : 1);
+    const end = first + lineCountOf(piece);
     this.#linesRead = end;
     if (isLineFile || endsDocument) this.#ranges.push({ first: isLineFile ? first : end - 1, end });
   }

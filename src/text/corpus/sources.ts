@@ -1,6 +1,6 @@
 import { InputError } from "../../errors.js";
 import { sourceName } from "../../io/bytes/source.js";
-import { readText } from "../../io/bytes/text-file.js";
+import { countLineEnds, readText } from "../../io/bytes/text-file.js";
 import { resolveOptions } from "../../options.js";
 import { quoted } from "../../wording.js";
 import { type DocumentOptions, documentOptions, type SourceSettings } from "../options.js";
@@ -26,6 +26,11 @@ export interface Piece {
   readonly endsDocument: boolean;
   /** True for a plain text file that was named on its own, where each line can stand as a document. */
   readonly isLineFile?: boolean;
+}
+
+/** A sentence of tokens is one line. */
+export function lineCountOf({ content }: Piece): number {
+  return typeof content === "string" ? countLineEnds(content) : 1;
 }
 
 function corpusPaths(corpus: Corpus): readonly string[] | undefined {

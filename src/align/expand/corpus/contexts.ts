@@ -31,7 +31,7 @@ export interface ContextSums {
   readonly widths: readonly number[];
 }
 
-export function partWidths(dim: number): number[] {
+function partWidths(dim: number): number[] {
   return [dim, SIDE_DIM, SIDE_DIM, DOCUMENT_DIM].map((most) => roundUp(Math.min(dim, most), STRIP));
 }
 

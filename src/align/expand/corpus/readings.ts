@@ -1,6 +1,6 @@
 // Japanese words that the base spells with other characters: いる for 居る, ディスプレイ for ディスプレー.
 import type { Embedding } from "../../../embedding/embedding.js";
-import { addScaled, cosine, unit, type Vector } from "../../../math/vector.js";
+import { centredUnit, cosine, type Vector } from "../../../math/vector.js";
 import type { DenseRows } from "../../../storage/dense-rows.js";
 import { openLookup } from "../../../text/tokenizer/japanese/lookup.js";
 import type { TextSettings } from "../../../text/tokenizer/options.js";
@@ -89,14 +89,9 @@ export function chooseReading(
   predicted: { vector: Vector; confidence: number },
   { matrix, mean }: { matrix: DenseRows; mean: Float32Array },
 ): number | undefined {
-  const centred = (vector: Vector) => {
-    const direction = unit(vector);
-    addScaled(direction, mean, -1);
-    return direction;
-  };
-  const own = centred(predicted.vector);
+  const own = centredUnit(predicted.vector, mean);
   return rows
-    .map((row) => ({ row, agreement: cosine(own, centred(matrix.row(row))) }))
+    .map((row) => ({ row, agreement: cosine(own, centredUnit(matrix.row(row), mean)) }))
     .filter(({ agreement }) => agreement > LEAST_AGREEMENT * Math.max(0.2, predicted.confidence))
     .map(({ row, agreement }) => ({ row, score: agreement - RARITY_PENALTY * Math.log(10 + row) }))
     .sort((a, b) => b.score - a.score)[0]?.row;

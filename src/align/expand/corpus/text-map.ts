@@ -7,9 +7,9 @@ import { invertSymmetric } from "../../../math/symmetric.js";
 import { addScaled, setLength } from "../../../math/vector.js";
 import { forEachRange, type Pool } from "../../../runtime/pool.js";
 import { DenseRows } from "../../../storage/dense-rows.js";
-import { thinned, withSpread } from "../../maps/fit.js";
+import { withSpread } from "../../maps/fit.js";
 import { type Outcome, scoreHeldOut } from "../../maps/held-out.js";
-import { confidenceOf, validationScore } from "../../maps/learn.js";
+import { bestProjection, confidenceOf } from "../../maps/learn.js";
 import { PairedSpaces } from "../../maps/moments.js";
 import { type Pairs, pairsAt } from "../../maps/pairs.js";
 import { featuresOf, type Projection, project } from "../../maps/projection.js";
@@ -26,7 +26,6 @@ const [WINDOW_PRIOR, SPELLING_PRIOR] = [0.4, 1.1];
 /** More of the documents' topic than the fit asks for. It costs no precision, and classifiers gain from it. */
 const TOPIC_BOOST = 0.3;
 const SPREADS = [1, 2, 6];
-const CHOOSING_CANDIDATES = 4000;
 const BATCH_WORDS = 4096;
 
 /** All that is known of the words that have a slot. */
@@ -74,7 +73,7 @@ async function describe(evidence: Evidence, slots: readonly number[], out: Dense
 }
 
 /** What confidence and length are estimated from. All are zero for a word of which nothing is known. */
-function signsOf(projected: Float32Array, count: number, spelling: number): Float32Array {
+function predictorsOf(projected: Float32Array, count: number, spelling: number): Float32Array {
   if (projected[0] === 0) return new Float32Array(projected.length + BANDS.length + 1);
   const [, ...rest] = projected;
   const bands = BANDS.map((_, band) => Number(band === bandOf(count)));
@@ -142,15 +141,12 @@ export async function learnTextMap(
     });
   const spaces = new PairedSpaces(source, matrix, pool);
   const choices = await fitChoices(spaces, examples.slice(0, 1), evidence);
-  const rows = [...new Set([...validation.target, ...thinned(training, CHOOSING_CANDIDATES).target])];
-  const tried = await scoreHeldOut(spaces, choices, validation, { rows });
-  const scores = tried.map(validationScore);
-  const best = scores.indexOf(Math.max(...scores));
+  const { best, outcomes: validated } = await bestProjection(spaces, choices, validation, training);
 
   const countOf = ({ source: place }: Outcome) => entries[slots[place]].count;
-  const signs = (outcome: Outcome) => signsOf(outcome.features, countOf(outcome), strengths[outcome.source]);
+  const predictors = (outcome: Outcome) => predictorsOf(outcome.features, countOf(outcome), strengths[outcome.source]);
   const regress = (target: (outcome: Outcome) => number) =>
-    fitRegression(tried[best].map(signs), tried[best].map(target));
+    fitRegression(validated.map(predictors), validated.map(target));
   const map = {
     projection: choices[best],
     confidence: regress(({ centredCosine }) => centredCosine),
@@ -159,8 +155,8 @@ export async function learnTextMap(
   const [outcomes] = await scoreHeldOut(spaces, [map.projection], test, { rows: candidates });
   const tested = outcomes.map((outcome) => ({
     ...outcome,
-    length: Math.exp(estimate(map.logLength, signs(outcome))),
-    confidence: confidenceOf(map.confidence, signs(outcome)),
+    length: Math.exp(estimate(map.logLength, predictors(outcome))),
+    confidence: confidenceOf(map.confidence, predictors(outcome)),
     count: countOf(outcome),
   }));
   return { map: { ...map, projection: (await fitChoices(spaces, examples, evidence))[best] }, tested };
@@ -171,12 +167,12 @@ async function mapBatch(map: TextMap, evidence: Evidence, batch: readonly number
   const strengths = await describe(evidence, batch, source);
   const projected = await project(map.projection, source, [...batch.keys()], evidence.pool);
   const confidences = entries.map(({ count }, place) => {
-    const signs = signsOf(featuresOf(projected, place), count, strengths[place]);
+    const predictors = predictorsOf(featuresOf(projected, place), count, strengths[place]);
     const vector = projected.vectors.row(place);
     // With no known word near it and none spelt like it, the mean is all that can be said.
-    if (signs[0] === 0) vector.set(map.projection.mean);
-    setLength(vector, Math.exp(estimate(map.logLength, signs)));
-    return confidenceOf(map.confidence, signs);
+    if (predictors[0] === 0) vector.set(map.projection.mean);
+    setLength(vector, Math.exp(estimate(map.logLength, predictors)));
+    return confidenceOf(map.confidence, predictors);
   });
   return { entries, vectors: projected.vectors, confidences };
 }
