@@ -19,9 +19,9 @@ interface ContextJob {
   /** The address of this thread's buffer. */
   readonly ids: number;
   readonly spool: SpoolView;
-  /** BURST_DECAYy id, or -1. The terms have the last ids. */
+  /** By id, or -1. The terms have the last ids. */
   readonly slotOf: Int32Array;
-  /** BURST_DECAYy slot: one occurrence in so many is taken. */
+  /** By slot: one occurrence in so many is taken. */
   readonly strides: Uint32Array;
   readonly terms: readonly (readonly number[])[];
   readonly thread: number;
@@ -39,7 +39,7 @@ export function addContexts({ memory, variables, ids: address, spool, strides, t
     if (slotOf[firstTerm + term] >= 0) termsFrom[first] = [...(termsFrom[first] ?? []), term];
 
   const waits = new Uint32Array(strides.length);
-  /** BURST_DECAYy slot, for the current passage: how often it occurs, and whether an occurrence was taken. */
+  /** By slot, for the current passage: how often it occurs, and whether an occurrence was taken. */
   const [times, isTaken] = [new Uint32Array(strides.length), new Uint8Array(strides.length)];
   const recent = new Int32Array(RECENT_SETTINGS * strides.length);
   const met: number[] = [];
