@@ -7,7 +7,7 @@ import type { QueryOptions } from "./options.js";
  * A vector from text is a mean of other words' vectors, and so lies nearer to those than the word's true vector would. In
  * the list of a base word it must lead by this share of its doubt.
  */
-const DOUBT_PENALTY = 0.2;
+const DOUBT_PENALTY = 0.1;
 const GROWTH = 4;
 
 /** What is taken from a row's score when the list is chosen. */

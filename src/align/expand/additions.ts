@@ -9,13 +9,22 @@ const LARGEST_GAP = 64;
 export interface Offer {
   readonly words: readonly string[];
   readonly points: DenseRows;
-  readonly confidences: readonly number[];
+  readonly confidences: ArrayLike<number>;
   /** Occurrences in the corpus, for words that come from one. */
   readonly counts?: readonly number[];
 }
 
-/** The ratio of signal to noise that a confidence implies. Squared, since two estimates of a word share much of their error. */
-const weightOf = (confidence: number) => (confidence ** 2 / (1.0001 - confidence ** 2)) ** 2 + 1e-12;
+/** Two estimates of a word share most of their error. This is the part that they do not. */
+const INDEPENDENCE = 0.2;
+
+const signalToNoise = (confidence: number) => confidence ** 2 / (1.0001 - confidence ** 2);
+/** Squared, because of that shared error. */
+const weightOf = (confidence: number) => signalToNoise(confidence) ** 2 + 1e-12;
+
+function jointConfidence(a: number, b: number): number {
+  const ratio = signalToNoise(Math.max(a, b)) + INDEPENDENCE * signalToNoise(Math.min(a, b));
+  return Math.max(a, b, Math.sqrt(ratio / (1 + ratio)));
+}
 
 /** Gathers mapped words onto a base, whose own rows are shared and not copied. */
 export class Additions {
@@ -82,7 +91,7 @@ export class Additions {
     const wanted = (1 - share) * length(vector) + share * length(point);
     for (let i = 0; i < vector.length; i++) vector[i] += share * (point[i] - vector[i]);
     setLength(vector, wanted);
-    this.#confidences[row] = Math.max(this.#confidences[row], confidence);
+    this.#confidences[row] = jointConfidence(this.#confidences[row], confidence);
     this.#counts[row] += count;
     return true;
   }

@@ -19,11 +19,11 @@ export function copyScaled(row: Vector, scale: number, tile: Float32Array, start
   for (let i = 0; i < row.length; i++) tile[start + i] = row[i] * scale;
 }
 
-/** The lower triangle of ZᵀZ, where Z has a row [x, y, 1] for each pair. */
-export function sumGram({ pairs, unit, ...sent }: GramJob): Float64Array {
+/** The lower triangle of ZᵀZ, where Z has a row [x, y, 1] for each pair. It is added to `earlier`, if that is given. */
+export function sumGram({ pairs, unit, ...sent }: GramJob, earlier?: Float64Array): Float64Array {
   const [source, target] = [DenseRows.received(sent.source), DenseRows.received(sent.target)];
   const width = source.dim + target.dim + 1;
-  const sums = new Float64Array(width * width);
+  const sums = earlier ?? new Float64Array(width * width);
   const tile = new Float32Array(TILE_ROWS * width).fill(1);
   for (let first = 0; first < pairs.source.length; first += TILE_ROWS) {
     const count = Math.min(TILE_ROWS, pairs.source.length - first);

@@ -78,10 +78,11 @@ export async function bestProjection(
   projections: readonly Projection[],
   validation: Pairs,
   training: Pairs,
+  score = validationScore,
 ) {
   const rows = [...new Set([...validation.target, ...thinned(training, CHOOSING_CANDIDATES).target])];
   const outcomes = await scoreHeldOut(spaces, projections, validation, { rows });
-  const scores = outcomes.map(validationScore);
+  const scores = outcomes.map((each) => score(each));
   const best = scores.indexOf(Math.max(...scores));
   return { best, outcomes: outcomes[best] };
 }

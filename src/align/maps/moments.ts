@@ -3,6 +3,7 @@ import { InputError } from "../../errors.js";
 import { addScaled } from "../../math/vector.js";
 import { forEachRange, type Pool } from "../../runtime/pool.js";
 import type { DenseRows } from "../../storage/dense-rows.js";
+import { GramSums } from "./gram-sums.js";
 import { gramTask } from "./gram-task.js";
 import type { Pairs } from "./pairs.js";
 
@@ -50,38 +51,24 @@ export class PairedSpaces {
   }
 
   async #centre(parts: readonly Pairs[], scale: "unit" | "raw"): Promise<Moments> {
-    const [from, to] = [this.source.dim, this.target.dim];
-    const last = from + to;
-    const lower = new Float64Array((last + 1) ** 2);
-    for (const pairs of parts)
-      addScaled(lower, await this.remember([pairs], `${scale} sums`, () => this.#sum(pairs, scale)), 1);
-    if (!lower.every(Number.isFinite))
+    const sums = [];
+    for (const pairs of parts) sums.push(await this.remember([pairs], `${scale} sums`, () => this.#sum(pairs, scale)));
+    const gram = new GramSums(sums);
+    if (!gram.isFinite())
       throw new InputError(
         'The vectors are too long for this map: their squares overflow. Give `method: "whitened"`.',
         { code: "OVER_LIMIT" },
       );
-    const count = lower[lower.length - 1];
-    const means = lower.slice(last * (last + 1), -1).map((sum) => sum / count);
-    const covariances = (top: number, rows: number, left: number, columns: number) => {
-      const block = new Matrix(rows, columns);
-      for (let i = top; i < top + rows; i++) {
-        for (let j = left; j < left + columns; j++)
-          block.set(
-            i - top,
-            j - left,
-            lower[Math.max(i, j) * (last + 1) + Math.min(i, j)] / count - means[i] * means[j],
-          );
-      }
-      return block;
-    };
-    return {
-      count,
-      meanX: Matrix.rowVector(means.subarray(0, from)),
-      meanY: Matrix.rowVector(means.subarray(from)),
-      xx: covariances(0, from, 0, from),
-      xy: covariances(0, from, from, to),
-      yy: covariances(from, to, from, to),
-    };
+    const [x, y] = [[0, this.source.dim] as const, [this.source.dim, gram.means.length] as const];
+    const [xx, xy, yy] = [
+      [x, x],
+      [x, y],
+      [y, y],
+    ].map(([rows, columns]) =>
+      Matrix.from1DArray(rows[1] - rows[0], columns[1] - columns[0], gram.covariances(rows, columns, Float64Array)),
+    );
+    const [meanX, meanY] = [x, y].map((range) => Matrix.rowVector(gram.means.subarray(...range)));
+    return { count: gram.count, meanX, meanY, xx, xy, yy };
   }
 
   async #sum(pairs: Pairs, scale: "unit" | "raw"): Promise<Float64Array> {

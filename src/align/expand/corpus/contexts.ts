@@ -23,7 +23,7 @@ const WHITENING = 0.5;
 /** A context word weighs a / (a + its frequency) (Arora, Liang and Ma 2017). */
 const FREQUENCY_SCALE = 3e-3;
 /** A frequent word is described by about this many of its occurrences. */
-const ENOUGH_OCCURRENCES = 200;
+const ENOUGH_OCCURRENCES = 64;
 
 /** For each slot, the sums of its window, its left, its right and its documents, along the axes. */
 export interface ContextSums {

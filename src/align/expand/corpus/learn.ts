@@ -12,10 +12,11 @@ import { type Axes, findAxes } from "./axes.js";
 import { BANDS, byBand } from "./bands.js";
 import { sumContexts } from "./contexts.js";
 import { type Entries, type Entry, isWord } from "./entries.js";
+import type { TextMap } from "./map-tasks.js";
 import type { ReadCorpus } from "./read.js";
-import { chooseReading, readingCandidates } from "./readings.js";
+import { type Candidate, chooseReading, readingCandidates } from "./readings.js";
 import { indexSpellings } from "./spelling.js";
-import { applyTextMap, type Evidence, learnTextMap, type Tested, type TextMap } from "./text-map.js";
+import { applyTextMap, type Described, learnTextMap, type Tested } from "./text-map.js";
 
 const FEWEST_WORDS = 20;
 /** For each band. More gain little, and cost time and memory. */
@@ -26,12 +27,12 @@ const MOST_SPELLING_ROWS = 400_000;
 
 export interface LearntText {
   readonly map: TextMap;
-  readonly evidence: Evidence;
+  readonly described: Described;
   readonly tested: readonly Tested[];
   /** The base's words that the corpus uses. */
   readonly shared: number;
-  /** The slots of the words that need a vector. */
-  readonly wanted: readonly number[];
+  /** The words that need a vector. */
+  readonly wanted: readonly Entry[];
   /** Words that turned out to be a base word in other characters, with that word. */
   readonly readings: ReadonlyMap<string, string>;
 }
@@ -79,26 +80,27 @@ export async function learnText(
     );
   const settings = corpus.tokenizer?.settings;
   const candidates =
-    settings?.tokenizer === "japanese" ? readingCandidates(base, entries.all, settings) : new Map<Entry, number[]>();
+    settings?.tokenizer === "japanese" ? readingCandidates(base, entries.all, settings) : new Map<Entry, Candidate[]>();
   const parts = splitByBand(
     known.filter((entry) => !candidates.has(entry)),
     Math.min(MOST_TESTS, testWordsFor(matrix, TEST_WORK)),
     seed,
   );
   const needed = entries.all.filter(({ isOwn, count }) => !isOwn && count >= minCount);
-  const described = [...new Set([...parts.flat(), ...candidates.keys(), ...needed])];
-  const slots = new Map(described.map((entry, slot) => [entry, slot]));
-  const slotsOf = (some: Iterable<Entry>) => Array.from(some, (entry) => slots.get(entry) as number);
+  const slotted = [...new Set([...parts.flat(), ...candidates.keys(), ...needed])];
 
   const axes = await prepared.axes;
-  const summing = sumContexts(corpus, entries, described, { matrix, axes, pool });
-  const index = indexSpellings(base.words, spelling ? ownRows.slice(0, MOST_SPELLING_ROWS) : []);
-  const evidence = { entries: described, sums: await summing, index, matrix, axes, pool };
-  const { map, tested } = await learnTextMap(
-    evidence,
-    [slotsOf(parts[0]), slotsOf(parts[1]), slotsOf(parts[2])],
-    base.ownRows(),
-  );
+  const summing = sumContexts(corpus, entries, slotted, { matrix, axes, pool });
+  const index = spelling
+    ? indexSpellings(
+        base.words,
+        ownRows.slice(0, MOST_SPELLING_ROWS),
+        slotted.map(({ word }) => word),
+      )
+    : undefined;
+  const evidence = { sums: await summing, base: matrix, mean: axes.mean, index };
+  const described = { slots: new Map(slotted.map((entry, slot) => [entry, slot])), evidence, axes, pool };
+  const { map, withoutTopics, tested } = await learnTextMap(described, parts, base.ownRows());
   if (!beatsChance(tested))
     throw new InputError(
       `What ${corpus.name} tells of ${counted(tested.length, "held-out word")} is no better than chance. It is too short, or the base's words do not match their vectors.`,
@@ -106,23 +108,13 @@ export async function learnText(
     );
 
   const readings = new Map<string, string>();
-  for await (const { entries: batch, vectors, confidences } of applyTextMap(
-    map,
-    evidence,
-    slotsOf(candidates.keys()),
-  )) {
-    for (const [place, entry] of batch.entries()) {
-      const predicted = { vector: vectors.row(place), confidence: confidences[place] };
-      const row = chooseReading(candidates.get(entry) ?? [], predicted, { matrix, mean: map.projection.mean });
-      if (row !== undefined) readings.set(entry.word, base.words[row]);
-    }
+  const forms = new Map([...candidates].map(([entry, [{ row }]]) => [entry, base.words[row]]));
+  const { vectors, confidences } = await applyTextMap(withoutTopics, { ...described, forms }, [...candidates.keys()]);
+  for (const [place, [{ word }, rows]] of [...candidates].entries()) {
+    const predicted = { vector: vectors.row(place), confidence: confidences[place] };
+    const row = chooseReading(rows, predicted, { matrix, mean: map.projection.mean });
+    if (row !== undefined) readings.set(word, base.words[row]);
   }
-  return {
-    map,
-    evidence,
-    tested,
-    shared: known.length,
-    wanted: slotsOf(needed.filter(({ word }) => !readings.has(word))),
-    readings,
-  };
+  const wanted = needed.filter(({ word }) => !readings.has(word));
+  return { map, described, tested, shared: known.length, wanted, readings };
 }

@@ -29,23 +29,22 @@ export interface TextReport {
 
 export async function offerText(
   base: Embedding,
-  { map, evidence, tested, shared, wanted }: LearntText,
+  { map, described, tested, shared, wanted }: LearntText,
   { additions, name, minConfidence }: { additions: Additions; name: string; minConfidence: number },
 ): Promise<TextReport> {
   const added = BANDS.map(() => 0);
   let improved = 0;
-  for await (const { entries, vectors, confidences } of applyTextMap(map, evidence, wanted)) {
-    const points = pointRows(vectors, base.space);
-    const isNew = entries.map(({ word, count }, place) => {
-      if (confidences[place] < minConfidence) return false;
-      const isImproved = additions.improve(word, points.row(place), confidences[place], count);
-      if (isImproved) improved++;
-      else added[bandOf(count)]++;
-      return !isImproved;
-    });
-    const [words, counts] = [entries.map(({ word }) => word), entries.map(({ count }) => count)];
-    additions.take(name, { words, points, confidences, counts }, (place) => isNew[place]);
-  }
+  const { vectors, confidences } = await applyTextMap(map, described, wanted);
+  const points = pointRows(vectors, base.space);
+  const isNew = wanted.map(({ word, count }, place) => {
+    if (confidences[place] < minConfidence) return false;
+    const isImproved = additions.improve(word, points.row(place), confidences[place], count);
+    if (isImproved) improved++;
+    else added[bandOf(count)]++;
+    return !isImproved;
+  });
+  const [words, counts] = [wanted.map(({ word }) => word), wanted.map(({ count }) => count)];
+  additions.take(name, { words, points, confidences, counts }, (place) => isNew[place]);
   const bands = byBand(tested).map((outcomes, band) => ({
     least: BANDS[band],
     most: BANDS[band + 1] && BANDS[band + 1] - 1,

@@ -14,6 +14,8 @@ const COMMONEST = 300;
 const OVERRIDING_RATIO = 4;
 /** The cosine with the base's word must reach this share of what is expected of the word's true vector. */
 const LEAST_AGREEMENT = 0.6;
+/** Less will do for a word of like frequency, since a base would hardly lack so common a word in every spelling. */
+const [COMMON_RANKS, LEAST_COMMON_AGREEMENT] = [3000, 0.25];
 const RARITY_PENALTY = 0.03;
 
 const KANA = /^[ぁ-ゖァ-ヺー]+$/;
@@ -30,12 +32,17 @@ function soundOf(kana: string): string {
     .replace(/(?<=...)ー$/, "");
 }
 
+export interface Candidate {
+  readonly row: number;
+  readonly leastAgreement: number;
+}
+
 /** For the words of the corpus that may be another spelling of a base word, the rows that they may stand for. */
 export function readingCandidates(
   base: Embedding,
   all: readonly Entry[],
   settings: TextSettings,
-): Map<Entry, number[]> {
+): Map<Entry, Candidate[]> {
   const lookUp = openLookup(settings);
   const soundsOf = (word: string) =>
     KANA.test(word)
@@ -57,7 +64,7 @@ export function readingCandidates(
     return ending && (countOf.get(row) ?? 0) < 0.01 * (all[row]?.count ?? 0) ? { row, ending } : [];
   });
 
-  const candidates = new Map<Entry, number[]>();
+  const candidates = new Map<Entry, Candidate[]>();
   for (const [rank, entry] of all.entries()) {
     const { word, row: own = Infinity, isOwn } = entry;
     const isOverridable = isOwn && HIRAGANA.test(word) && own > OVERRIDING_RATIO * (rank + 10);
@@ -69,7 +76,9 @@ export function readingCandidates(
         (row) => kanji.every((letter) => base.words[row].includes(letter)) && mayBeOneWord(word, base.words[row]),
       );
     const isNear = (row: number) => Math.abs(Math.log((row + 10) / (rank + 10))) < Math.log(2.5);
-    const guessed = unused.filter(
+    const isCommon = (row: number) =>
+      rank < COMMON_RANKS && row < OVERRIDING_RATIO * (rank + 10) && !KANA.test(base.words[row]);
+    const guessed = (alike.some(isCommon) ? [] : unused).filter(
       ({ row, ending }) => word.length === ending.length + 1 && word.endsWith(ending) && isNear(row),
     );
     const rows = [
@@ -78,21 +87,26 @@ export function readingCandidates(
         ? guessed.map(({ row }) => row)
         : []),
     ].filter((row) => row * OVERRIDING_RATIO < own);
-    if (rows.length > 0) candidates.set(entry, rows);
+
+    if (rows.length > 0)
+      candidates.set(
+        entry,
+        rows.map((row) => ({ row, leastAgreement: isCommon(row) ? LEAST_COMMON_AGREEMENT : LEAST_AGREEMENT })),
+      );
   }
   return candidates;
 }
 
 /** The candidate that the word's contexts point to, if they point to any. */
 export function chooseReading(
-  rows: readonly number[],
+  candidates: readonly Candidate[],
   predicted: { vector: Vector; confidence: number },
   { matrix, mean }: { matrix: DenseRows; mean: Float32Array },
 ): number | undefined {
   const own = centredUnit(predicted.vector, mean);
-  return rows
-    .map((row) => ({ row, agreement: cosine(own, centredUnit(matrix.row(row), mean)) }))
-    .filter(({ agreement }) => agreement > LEAST_AGREEMENT * Math.max(0.2, predicted.confidence))
+  return candidates
+    .map((candidate) => ({ ...candidate, agreement: cosine(own, centredUnit(matrix.row(candidate.row), mean)) }))
+    .filter(({ agreement, leastAgreement }) => agreement > leastAgreement * Math.max(0.2, predicted.confidence))
     .map(({ row, agreement }) => ({ row, score: agreement - RARITY_PENALTY * Math.log(10 + row) }))
     .sort((a, b) => b.score - a.score)[0]?.row;
 }

@@ -3,6 +3,8 @@ import { allocate } from "../../../storage/blocks.js";
 
 /** An n-gram of more words than this says nothing of a word's meaning. */
 const MOST_HOLDERS = 200;
+/** A little more, since a bucket can hold several n-grams. */
+const BUCKET_POSTINGS = MOST_HOLDERS + 16;
 export const NEIGHBORS = 32;
 const TABLE_SLOTS = 8192;
 const EDGE = 1;
@@ -43,20 +45,39 @@ function hashGrams(word: string): number {
 
 const bucketOf = (hash: number, starts: Uint32Array) => (hash >>> 7) & (starts.length - 2);
 
-export function indexSpellings(words: readonly string[], rows: readonly number[]): SpellingIndex {
-  const letters = rows.reduce((sum, row) => sum + words[row].length, 2);
-  const starts = allocate(2 ** Math.ceil(Math.log2(letters / 2)) + 1, Uint32Array);
-  for (const row of rows) for (let at = hashGrams(words[row]) - 1; at >= 0; at--) starts[bucketOf(grams[at], starts)]++;
-  for (let bucket = 1; bucket < starts.length; bucket++) starts[bucket] += starts[bucket - 1];
-  const postings = allocate(2 * starts[starts.length - 1], Uint32Array);
-  for (const row of rows) {
-    const size = hashGrams(words[row]);
-    for (let at = 0; at < size; at++) {
-      const place = 2 * --starts[bucketOf(grams[at], starts)];
-      postings[place] = grams[at];
-      postings[place + 1] = 256 * row + Math.min(255, size);
+/** The index leaves out most n-grams that none of the `queries` has, and those that too many rows have. */
+export function indexSpellings(
+  words: readonly string[],
+  rows: readonly number[],
+  queries: readonly string[],
+): SpellingIndex {
+  const isAsked = new Int32Array(2 ** 18);
+  let asked = 2;
+  for (const query of queries)
+    for (let at = hashGrams(query) - 1; at >= 0; at--, asked++) isAsked[grams[at] >>> 14] |= 1 << (grams[at] >>> 9);
+  const starts = allocate(2 ** Math.ceil(Math.log2(asked / 2)) + 1, Uint32Array);
+  const forEachPosting = (visit: (bucket: number, hash: number, holder: number) => void) => {
+    for (const row of rows) {
+      const size = hashGrams(words[row]);
+      for (let at = 0; at < size; at++)
+        if (isAsked[grams[at] >>> 14] & (1 << (grams[at] >>> 9)))
+          visit(bucketOf(grams[at], starts), grams[at], 256 * row + Math.min(255, size));
     }
+  };
+  forEachPosting((bucket) => starts[bucket]++);
+  const isFull = new Uint8Array(starts.length);
+  for (let bucket = 0, end = 0; bucket < starts.length; bucket++) {
+    if (starts[bucket] > BUCKET_POSTINGS) isFull[bucket] = 1;
+    else end += starts[bucket];
+    starts[bucket] = end;
   }
+  const postings = allocate(2 * starts[starts.length - 1], Uint32Array);
+  forEachPosting((bucket, hash, holder) => {
+    if (isFull[bucket]) return;
+    const place = 2 * --starts[bucket];
+    postings[place] = hash;
+    postings[place + 1] = holder;
+  });
   return { starts, postings };
 }
 
@@ -66,7 +87,7 @@ export class SpellingSearch {
   readonly rows = new Uint32Array(NEIGHBORS + 1);
   readonly weights = new Float32Array(NEIGHBORS + 1);
   readonly #index: SpellingIndex;
-  readonly #holders = new Uint32Array(MOST_HOLDERS + 16);
+  readonly #holders = new Uint32Array(BUCKET_POSTINGS);
   /** A hash table of the candidates: each one's posting, its summed rarity, and how many n-grams it shares. */
   readonly #keys = new Uint32Array(TABLE_SLOTS);
   readonly #rarities = new Float32Array(TABLE_SLOTS);
@@ -107,7 +128,6 @@ export class SpellingSearch {
     let candidates = 0;
     for (let gram = 0; gram < size && candidates + MOST_HOLDERS <= used.length; gram++) {
       const bucket = bucketOf(grams[gram], starts);
-      if (starts[bucket + 1] - starts[bucket] > holders.length) continue;
       let count = 0;
       for (let at = 2 * starts[bucket], end = 2 * starts[bucket + 1]; at < end; at += 2)
         if (postings[at] === grams[gram] && postings[at + 1] >>> 8 !== own) holders[count++] = postings[at + 1];
