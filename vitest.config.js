@@ -2,7 +2,8 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig(({ mode }) => ({
   test: {
-    include: mode === "spark" ? ["test/spark/*.test.js"] : ["test/*.test.js", "test/{released,losses}/*.test.js"],
+    include:
+      mode === "spark" ? ["test/spark/*.test.js"] : ["test/*.test.js", "test/{released,losses,inputs}/*.test.js"],
     setupFiles: ["test/setup.js"],
     testTimeout: 60_000,
     maxWorkers: 2,

@@ -114,18 +114,43 @@ export function flag(help: string, fallback = false): Option<boolean> {
 
 export const threadsOption = integer("most threads to use (default: all cores)", undefined, 1, 4096);
 export const seedOption = integer("seed of the random numbers", 1, 0, 2 ** 32 - 1);
-export const encodingOption: Option<string> = {
+
+/** The names that Python and Windows give to encodings that the web knows by another. */
+const ENCODING_NAMES = new Map([
+  ["cp932", "shift_jis"],
+  ["shiftjis", "shift_jis"],
+  ["euc_jp", "euc-jp"],
+  ["eucjp", "euc-jp"],
+  ["utf_8", "utf-8"],
+  ["utf-8-sig", "utf-8"],
+  ["latin-1", "latin1"],
+  ["utf16le", "utf-16le"],
+  ["cp936", "gbk"],
+  ["cp949", "euc-kr"],
+]);
+
+/** Always call `decode` with `stream`: without it, Node 20 and 22 take windows-1252 for ISO 8859-1. */
+export function decoderFor(encoding: string, options?: { fatal?: boolean; ignoreBOM?: boolean }): TextDecoder {
+  return new TextDecoder(ENCODING_NAMES.get(encoding.toLowerCase()) ?? encoding, options);
+}
+
+const encodingOption: Option<string> = {
   kind: "text",
   help: "encoding of text files",
   fallback: "utf-8",
-  expected: "the name of an encoding, such as utf-8, utf-16le, shift_jis, euc-jp or latin1",
+  expected: "the name of an encoding, such as utf-8, utf-16le, cp932, euc-jp or windows-1252",
   accepts(value) {
     try {
-      return Boolean(new TextDecoder(value as string));
+      return Boolean(decoderFor(value as string));
     } catch {
       return false;
     }
   },
+};
+
+export const decodingOptions = {
+  encoding: encodingOption,
+  replaceInvalid: flag("put U+FFFD for bytes of a text file that are not valid in its encoding"),
 };
 
 /** `minCount` as `--min-count` */

@@ -120,7 +120,7 @@ describe("records", () => {
     ["a.jsonl", '{"body": "a", "id": 1}\n', /line 1.*"body", "id".*`textField`/],
     ["a.csv", "id,body\n1,a\n", /line 1.*"id", "body".*`textField`/],
     ["a.csv", 'id,text\n1,"a\nb"\n2,c, d\n', /line 4.*3 cells/],
-    ["a.csv", 'id,text\n1,a\n2,"b\n3,c\n', /line 3.*quotation mark/],
+    ["a.csv", 'id,text\n1,a\n2,"b, c\n3,c\n', /line 3.*quotation mark/],
   ])("a faulty %s is refused with its line: %j", async (name, text, message) => {
     await expect(collect(documents(scratch().file(name, text)))).rejects.toThrow(message);
   });

@@ -84,7 +84,7 @@ describe("similarity", () => {
 
   test("asks which column is meant where headings do not tell", async () => {
     const similarity = scratch().file("pairs", `a,b,x,y\n${table(([a, b, score], id) => [a, b, id, score].join(","))}`);
-    await expect(evaluate(embedding, { similarity })).rejects.toThrow(/`scoreColumn` one of "x", "y"/);
+    await expect(evaluate(embedding, { similarity })).rejects.toThrow(/"x".*"y".*`scoreColumn`/);
     expect((await evaluate(embedding, { similarity, scoreColumn: "Y" })).similarity).toMatchObject(expected);
   });
 
@@ -95,7 +95,7 @@ describe("similarity", () => {
 
   test("does not take a faulty first pair for a header", async () => {
     const similarity = scratch().file("pairs", `man\tapple\tn/a\n${table((row) => row.join("\t"))}`);
-    await expect(evaluate(embedding, { similarity })).rejects.toThrow(/line 1.*neither a header nor/);
+    await expect(evaluate(embedding, { similarity })).rejects.toThrow(/line 1.*not two words and a score/);
   });
 
   test("gives tied values their mean rank", () => {

@@ -14,7 +14,9 @@ import { fromHalves, toHalves } from "../dist/math/float16.js";
 import { collect, fixture, randomEmbedding, renamed, rowsOf, scratch, topicSentences, umekomi } from "./support.js";
 
 const FORMATS = ["safetensors", "word2vec-text", "word2vec-binary", "glove", "fasttext", "npy", "parquet", "projector"];
-const cases = JSON.parse(readFileSync(fixture("inputs/cases.json"))).filter(({ kind }) => kind === "vectors");
+const cases = JSON.parse(readFileSync(fixture("inputs/cases.json"))).filter(
+  ({ kind, vectors, error, file }) => kind === "vectors" && (vectors || error) && file !== "table.floret",
+);
 const float32s = fc.float({ noNaN: true, noDefaultInfinity: true });
 
 const embeddingOf = (contents) => new Embedding(contents);

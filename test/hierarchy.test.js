@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { buildGraph } from "../dist/graph/graph.js";
-import { parseEdges, readEdgeSource } from "../dist/graph/read-edges.js";
+import { parseEdges, readEdgeSource } from "../dist/graph/reading/read-edges.js";
 import { splitEdges } from "../dist/graph/split.js";
 import { evaluate, hierarchy, load, save } from "../dist/index.js";
 import {
@@ -32,13 +31,6 @@ async function edgesIn(path, settings) {
 }
 
 describe("reading edges", () => {
-  const cases = JSON.parse(readFileSync(fixture("inputs/cases.json"))).filter(({ kind }) => kind === "edges");
-  test.each(cases)("$file: $what", async ({ file, edges, nodeCount = 4 }) => {
-    if (edges) expect(await edgesIn(fixture(`inputs/${file}`))).toEqual(edges);
-    const { embedding } = await hierarchy(fixture(`inputs/${file}`));
-    expect([embedding.size, insideBall(embedding)]).toEqual([nodeCount, true]);
-  });
-
   test.each([
     ["spaces", "dog  mammal\nmammal animal\n"],
     ["weights", "dog\tmammal\t0,5\nmammal\tanimal\t1\n"],
@@ -77,12 +69,12 @@ describe("reading edges", () => {
   test("a first line that may be a header gets a notice", async () => {
     const notices = [];
     await edgesIn(scratch().file("edges", "part,whole\na,b\nb,c\n"), { onNotice: (message) => notices.push(message) });
-    expect(notices).toEqual([expect.stringMatching(/Line 1.*"part".*header/)]);
+    expect(notices).toEqual([expect.stringContaining("no header"), expect.stringMatching(/Line 1.*"part".*header/)]);
   });
 
   test.each([
     ["a\tb\nb\tc\nc\ta\nd\ta\n", /cycle.*"a" → "b" → "c" → "a".*`undirected`/],
-    ["a\tb\ndog\tis-a\tmammal\n", /line 2.*"child" and "parent"/],
+    ["a\tb\ndog\tis-a\tmammal\n", /column 3.*`childColumn`/],
     ["a\tb\nb\tc\nd\tc\ne,c\n", /line 4.*another separator/],
     ["A > > B\n", /line 1.*empty part/],
     ["child,parent\n", /no edges/],

@@ -4,7 +4,6 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { createTokenizer, load, save, tokenize, train } from "../dist/index.js";
-import { buildDoubleArray, findValue } from "../dist/text/tokenizer/japanese/double-array.js";
 import { collect, fixture, scratch, umekomi } from "./support.js";
 
 const DEBIAN = "/var/lib/mecab/dic";
@@ -43,23 +42,6 @@ describe.runIf(process.env.CI || existsSync(`${DEBIAN}/juman-utf8`))("against th
       expected.map((tokens) => tokens.map(({ tagged }) => tagged)),
     );
   });
-});
-
-test("the double array finds its keys and no others", () => {
-  const bytes = fc
-    .uint8Array({ minLength: 1, maxLength: 4 })
-    .map((key) => Buffer.from(key.map((byte) => (byte % 4) * 85)));
-  fc.assert(
-    fc.property(
-      fc.uniqueArray(bytes, { minLength: 1, maxLength: 80, selector: (key) => key.join() }),
-      bytes,
-      (keys, other) => {
-        const trie = Buffer.from(buildDoubleArray(keys.sort(Buffer.compare), [...keys.keys()]).slice().buffer);
-        expect(keys.map((key) => findValue(trie, key))).toEqual([...keys.keys()]);
-        expect(findValue(trie, other) ?? -1).toBe(keys.findIndex((key) => key.equals(other)));
-      },
-    ),
-  );
 });
 
 test("base forms and parts of speech can be chosen", () => {

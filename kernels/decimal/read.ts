@@ -10,7 +10,7 @@ const PLUS: u32 = 43;
 const POINT: u32 = 46;
 const ZERO: u32 = 48;
 
-/** What the last call read. Each word is followed by a space. */
+/** What the last call read. Each word is followed by a line feed. */
 export let lineCount: u32 = 0;
 export let wordsEnd: usize = 0;
 
@@ -90,16 +90,32 @@ function readRow(at: usize, dim: u32, row: usize): usize {
   return byteAt(at) === LINE_FEED ? at + 1 : 0;
 }
 
+/** Copies on from `length` up to a tab, a line end or `stop`, and returns the word's length. */
+function copyWord(start: usize, length: usize, out: usize, stop: u32): usize {
+  for (
+    let byte = byteAt(start + length);
+    byte !== stop && byte !== TAB && byte !== LINE_FEED;
+    byte = byteAt(start + length)
+  )
+    store<u8>(out + length++, byte);
+  return length;
+}
+
 /** Reads lines up to `end`, which follows a line feed, or up to an odd one. Returns where it stopped. */
 export function readLines(start: usize, end: usize, dim: u32, hasWords: bool, rows: usize, words: usize): usize {
   for (lineCount = 0; start < end; lineCount++) {
-    let length: usize = 0;
-    for (; hasWords && !isSeparator(byteAt(start + length)) && byteAt(start + length) !== LINE_FEED; length++)
-      store<u8>(words + length, byteAt(start + length));
+    const row = rows + lineCount * dim * 4;
+    let length = hasWords ? copyWord(start, 0, words, SPACE) : 0;
     if (hasWords && (length === 0 || byteAt(start + length) === LINE_FEED)) break;
-    const next = readRow(hasWords ? start + length : start - 1, dim, rows + lineCount * dim * 4);
+    let next = readRow(hasWords ? start + length : start - 1, dim, row);
+    // Where a tab ends the word, as in wikipedia2vec's files, the word may hold spaces.
+    if (!next && hasWords && byteAt(start + length) === SPACE) {
+      length = copyWord(start, length, words, TAB);
+      if (byteAt(start + length) === TAB && byteAt(start + length - 1) !== SPACE)
+        next = readRow(start + length, dim, row);
+    }
     if (!next) break;
-    store<u8>(words + length, SPACE);
+    store<u8>(words + length, LINE_FEED);
     words += length + 1;
     start = next;
   }

@@ -3,7 +3,7 @@ import type { OutlineHook } from "../io/capacity.js";
 import type { LoadOptions } from "../io/options.js";
 import {
   choice,
-  encodingOption,
+  decodingOptions,
   flag,
   type Given,
   type Hooks,
@@ -47,7 +47,7 @@ export const alignOptions = {
   ...mapOptions,
   dictionary: text("table of source and target words, to fit on in place of shared spellings", "a path"),
   refine: integer("with `dictionary`, most rounds of adding mutual nearest neighbours as pairs", 5, 0, 100),
-  encoding: encodingOption,
+  ...decodingOptions,
 };
 
 export const compareOptions = {

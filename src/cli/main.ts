@@ -12,6 +12,7 @@ import { addCompare } from "./commands/compare.js";
 import { addConvert } from "./commands/convert.js";
 import { addCount } from "./commands/count.js";
 import { addCoverage } from "./commands/coverage.js";
+import { addDictionary } from "./commands/dictionary.js";
 import { addEvaluate } from "./commands/evaluate.js";
 import { addExpand } from "./commands/expand.js";
 import { addExplore } from "./commands/explore.js";
@@ -54,6 +55,7 @@ for (const add of [
   addCount,
   addPhrases,
   addTerms,
+  addDictionary,
   addNeighbors,
   addAnalogy,
   addMeasures,

@@ -1,4 +1,4 @@
-import { type Given, type Hooks, integer, list, text } from "../options.js";
+import { type Given, type Hooks, integer, list, paths, text } from "../options.js";
 import { trainOptions } from "../train/words/options.js";
 
 const {
@@ -16,12 +16,22 @@ const {
   context,
   seed,
 } = trainOptions;
-const { tokenizer, lemma, pos, lowercase, normalize } = trainOptions;
+const { tokenizer, mixed, textRules, lemma, pos, lowercase, normalize } = trainOptions;
 // Executors open the dictionaries themselves, so only paths serve.
 const mecabDictionary = text(trainOptions.mecabDictionary.help, "a path");
-const userDictionary = text(trainOptions.userDictionary.help, "a path");
+const userDictionary = paths("more Japanese words: one a line, or MeCab's CSV or .dic");
 
-export const shardTextOptions = { tokenizer, lemma, pos, lowercase, normalize, mecabDictionary, userDictionary };
+export const shardTextOptions = {
+  tokenizer,
+  mixed,
+  textRules,
+  lemma,
+  pos,
+  lowercase,
+  normalize,
+  mecabDictionary,
+  userDictionary,
+};
 export const shardTrainOptions = { model, dim, window, negative, sample, negativeExponent, fixedWindow, context };
 
 export const sparkOptions = {

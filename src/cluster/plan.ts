@@ -16,7 +16,9 @@ function flagsOf(table: OptionTable, settings: Record<string, unknown>): string[
   return Object.entries(table).flatMap(([name, { kind, fallback }]) => {
     const value = settings[name];
     if (value === undefined || value === fallback) return [];
-    return kind === "flag" ? flagName(name).replace("--", fallback ? "--no-" : "--") : `${flagName(name)}=${value}`;
+    return kind === "flag"
+      ? flagName(name).replace("--", fallback ? "--no-" : "--")
+      : [value].flat().map((each) => `${flagName(name)}=${each}`);
   });
 }
 
@@ -37,10 +39,10 @@ export function planJob(options: SparkOptions, sample: string): Plan {
     minLr: settings.minLr,
   });
   // Executors run in folders of their own.
-  const [mecabDictionary, userDictionary] = [settings.mecabDictionary, settings.userDictionary].map(
-    (path) => path && resolve(path),
-  );
-  const text = { ...settings, tokenizer: chooseTokenizer(settings, sample), mecabDictionary, userDictionary };
+  const mecabDictionary = settings.mecabDictionary && resolve(settings.mecabDictionary);
+  const userDictionary = settings.userDictionary && [settings.userDictionary].flat().map((path) => resolve(path));
+  const mixed = settings.mixed || (settings.tokenizer === "auto" && settings.textRules > 1);
+  const text = { ...settings, tokenizer: chooseTokenizer(settings, sample), mixed, mecabDictionary, userDictionary };
   const common = [...flagsOf(shardTextOptions, text), `--threads=${threads}`, "--quiet"];
   const epochsBefore = (round: number) => Math.round((round * epochs) / rounds);
   const rateBefore = (round: number) => lr + ((minLr - lr) * epochsBefore(round)) / epochs;

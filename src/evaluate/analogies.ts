@@ -1,7 +1,7 @@
 import type { Embedding } from "../embedding/embedding.js";
 import { GEOMETRIES } from "../embedding/geometry.js";
 import { InputError } from "../errors.js";
-import { lineError, readTable } from "../io/tables/table.js";
+import { readTable } from "../io/tables/read-table.js";
 import { Pool } from "../runtime/pool.js";
 import { answerAll } from "../search/batch.js";
 import { exactIndex } from "../search/exact.js";
@@ -34,7 +34,13 @@ const CANDIDATES = 5;
 
 /** Reads Mikolov's layout: `: section` lines, and four words on each other line. A title may stand above. */
 export async function readAnalogies(path: string, settings: EvaluateSettings): Promise<AnalogySection[]> {
-  const rows = await readTable(path, 4, settings);
+  const table = await readTable(path, { roles: {}, fewestCells: 4, header: "no", keepsTitles: true }, settings);
+  const rows = table.rows().map(({ line, cells }) => ({
+    line,
+    cells: table.columns
+      .flatMap(({ index }) => cells[index] ?? [])
+      .concat(cells.slice((table.columns.at(-1)?.index ?? 0) + 1)),
+  }));
   const sections: AnalogySection[] = [];
   const isHeading = (cells: string[]) => cells[0].startsWith(":");
   const firstHeading = rows.findIndex(({ cells }) => isHeading(cells));
@@ -43,8 +49,7 @@ export async function readAnalogies(path: string, settings: EvaluateSettings): P
   for (const { line, cells } of start < 0 ? [] : rows.slice(start)) {
     if (isHeading(cells)) sections.push({ name: cells.join(" ").slice(1).trim(), questions: [] });
     else if (cells.length !== 4 || cells.includes("")) {
-      throw lineError(
-        path,
+      throw table.error(
         line,
         `an analogy has 4 words, not ${counted(cells.filter(Boolean).length, "word")}. Mend or remove that line.`,
       );

@@ -10,7 +10,11 @@ export const evaluateOptions = {
   classify: paths("labelled documents to classify: a folder for each class, or a table"),
   folds: integer("folds of cross-validation for `classify`", 5, 2, 100),
   penalty: real("weight of the classifier's L2 penalty; scikit-learn's 1/C", 1, "above 0", (value) => value > 0),
-  scoreColumn: text("heading of the column that holds the scores, where there are several", "a heading"),
+  scoreColumn: text("heading or number of the column that holds the scores", "a heading or a number"),
+  wordColumns: text(
+    "headings or numbers of the two columns of words, such as 2,3",
+    "two headings or numbers with a comma between",
+  ),
   restrict: integer("use only this many words from the start of the embedding", 300_000, 1, 2 ** 24),
   caseSensitive: flag("tell words apart by letter case"),
   seed: seedOption,

@@ -2,15 +2,17 @@ import type { Embedding } from "../embedding/embedding.js";
 import { InputError } from "../errors.js";
 import { buildGraph, type NamedEdges } from "../graph/graph.js";
 import { type NamedPoints, receivePoints } from "../graph/named-points.js";
+import { edgeOptions } from "../graph/options.js";
 import { type RankScore, rankEdges } from "../graph/ranking.js";
-import { type EdgeSource, isFew, parseEdges, readEdgeSource } from "../graph/read-edges.js";
+import { type EdgeSource, isFew, parseEdges, readEdgeSource } from "../graph/reading/read-edges.js";
+import { type Given, pickOptions } from "../options.js";
 import { runInBackground } from "../runtime/background.js";
 import { Pool } from "../runtime/pool.js";
 import { DenseRows } from "../storage/dense-rows.js";
 import { counted, quoted } from "../wording.js";
 import type { EvaluateSettings } from "./options.js";
 
-type EdgeRules = Pick<EvaluateSettings, "parentFirst" | "undirected" | "threads">;
+type EdgeRules = Given<typeof edgeOptions>;
 
 export async function directEdges(
   { source, rules }: { source: EdgeSource; rules: EdgeRules },
@@ -19,7 +21,7 @@ export async function directEdges(
   const notices: string[] = [];
   const graph = buildGraph(
     parseEdges(source, { ...rules, onNotice: (notice) => notices.push(notice) }),
-    rules.undirected,
+    Boolean(rules.undirected),
   );
   for (const notice of notices) await report(notice);
   return { source: graph.source, names: graph.names, pairs: graph.pairs };
@@ -31,15 +33,11 @@ export function rankPoints(
   signal?: AbortSignal,
 ): Promise<RankScore> {
   return Pool.use(rules.threads, signal, (pool) =>
-    rankEdges(receivePoints(points), buildGraph(edges, rules.undirected), pool),
+    rankEdges(receivePoints(points), buildGraph(edges, Boolean(rules.undirected)), pool),
   );
 }
 
-const rulesOf = ({ parentFirst, undirected, threads }: EvaluateSettings): EdgeRules => ({
-  parentFirst,
-  undirected,
-  threads,
-});
+const rulesOf = (settings: EvaluateSettings): EdgeRules => pickOptions(edgeOptions, settings);
 
 export async function readGraph(path: string, settings: EvaluateSettings): Promise<NamedEdges> {
   const { signal, onNotice } = settings;

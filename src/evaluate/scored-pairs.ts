@@ -1,5 +1,6 @@
 import { InputError } from "../errors.js";
-import { cellNumber, lineError, readTable, type TableRow } from "../io/tables/table.js";
+import { readTable } from "../io/tables/read-table.js";
+import { type Column, cellNumber, distinctCount, headingKey, isRowNumber, type Table } from "../io/tables/table.js";
 import { quoted } from "../wording.js";
 import type { EvaluateSettings } from "./options.js";
 
@@ -10,68 +11,68 @@ export interface ScoredPair {
   readonly partOfSpeech?: string;
 }
 
-const WORD_HEADING = /^(word|term|w|単語)[ _-]?[12ab]?$/i;
-const SCORE_HEADING = /sim|score|human|mean|gold|rating|類似/i;
+const WORD = /^(word|term|w|単語) ?[12ab]?$/;
+const SCORE = /sim|score|human|mean|gold|rating|avg|average|related|類似|平均/;
+const MEAN = /mean|avg|average|平均/;
+const SPREAD =
+  /(^|[^a-z])(sd|std|stdev|stddev|dev|deviation|var|variance|spread|se|sem|err|error|n|count|min|max)($|[^a-z])|偏差|分散/;
 
-/** The columns that hold numbers in most rows. */
-function numericColumns(rows: readonly TableRow[]): number[] {
-  const full = rows.filter(({ cells }) => cells.length >= 3 && cells.some((cell) => !Number.isNaN(cellNumber(cell))));
-  const columns = [...(full.at(-1)?.cells.keys() ?? [])];
-  return columns.filter(
-    (column) => full.filter(({ cells }) => !Number.isNaN(cellNumber(cells[column]))).length > full.length / 2,
-  );
+/** Without headings, the two columns of text that are not a relation or a part of speech, which has few values. */
+function wordColumns(table: Table): Column[] {
+  const headed = table.headed("words");
+  if (headed.length >= 2) return headed.slice(0, 2);
+  const texts = table.columns.filter(({ kind }) => kind === "text");
+  if (texts.length < 2) return table.columns.slice(0, 2);
+  const most = Math.max(...texts.map(distinctCount));
+  const isTag = (column: Column) =>
+    column.sample.every((cell) => /^[A-Za-z]?$/.test(cell)) || distinctCount(column) <= Math.min(20, most / 2);
+  const words = texts.length > 2 ? texts.filter((column) => !isTag(column)) : texts;
+  // The convention is word, word, score, whatever follows.
+  const isConventional = table.columns[2]?.kind !== "text" && texts[1] === table.columns[1];
+  if (isConventional || words.length === 2) return isConventional ? texts.slice(0, 2) : words;
+  throw table.ambiguous("which columns hold the two words", texts, "words");
 }
 
-function chooseScoreColumn(path: string, headings: string[], candidates: number[], wanted?: string): number {
-  const named = candidates.find((column) =>
-    wanted ? headings[column]?.toLowerCase() === wanted.toLowerCase() : SCORE_HEADING.test(headings[column] ?? ""),
-  );
-  if (named !== undefined) return named;
-  // Without a header the convention is word, word, score.
-  if (!wanted && (candidates.length === 1 || headings.length === 0)) return candidates[0];
-  const choices = headings.length
-    ? `one of ${candidates.map((column) => quoted(headings[column] ?? "")).join(", ")}`
-    : "a heading";
-  throw new InputError(`Cannot tell which column of ${path} holds the scores. Give \`scoreColumn\` ${choices}.`, {
-    code: "AMBIGUOUS",
-    path,
-  });
+function scoreColumn(table: Table, words: readonly Column[]): Column | undefined {
+  const [given] = table.given("score");
+  if (given) return given;
+  const numbers = table.columns.filter((column) => column.kind !== "text" && !words.includes(column));
+  // A number before the words is more likely the row's own.
+  const own = numbers.filter((column) => column.index > words[1].index || numbers.length === 1 || !isRowNumber(column));
+  const candidates = own.filter(({ heading }) => !SPREAD.test(headingKey(heading)));
+  const headed = table.headed("score").filter((column) => candidates.includes(column));
+  const after = candidates.filter(({ index }) => index > words[1].index);
+  const [first, second, third] = after.length > 0 ? after : candidates;
+  if (headed.length > 0) return headed.find(({ heading }) => MEAN.test(headingKey(heading))) ?? headed[0];
+  if (!second && (first || own.length === 0)) return first;
+  const peak = ({ sample }: Column) => Math.max(...sample.map(cellNumber).filter(Number.isFinite));
+  // The mean comes first by convention, unless its range is so small that it may be the spread.
+  if (!table.header && (third || peak(first) > 0.6 * peak(second))) return first;
+  throw table.ambiguous("which column holds the scores", own, "score");
 }
 
 /** Reads a table of two words and a score, with or without a title, a header and other columns. */
 export async function readScoredPairs(path: string, settings: EvaluateSettings): Promise<ScoredPair[]> {
-  const rows = await readTable(path, 3, settings);
-  const numeric = numericColumns(rows);
-  const start = rows.findIndex(
-    ({ cells }) => cells.length >= 3 && numeric.some((column) => !Number.isNaN(cellNumber(cells[column]))),
-  );
-  if (start < 0) throw new InputError(`${path} has no rows of two words and a score.`, { code: "EMPTY_INPUT", path });
-  const above = rows[start - 1] ?? { line: 0, cells: [] };
-  const namesColumns = above.cells.some((cell) => WORD_HEADING.test(cell) || SCORE_HEADING.test(cell));
-  const headsSeveralNumbers = numeric.length > 1 && above.cells.length === rows[start].cells.length;
-  if (above.cells.length > 1 && !namesColumns && !headsSeveralNumbers) {
-    const advice = 'Mend it, or head the columns "word1", "word2" and "score".';
-    throw lineError(
-      path,
-      above.line,
-      `${quoted(above.cells.join(" "))} is neither a header nor a scored pair. ${advice}`,
-    );
-  }
-  const headings = above.cells.length >= 3 ? above.cells : [];
-  const columns = [...rows[start].cells.keys()];
-  const headed = columns.filter((column) => WORD_HEADING.test(headings[column] ?? ""));
-  const wordColumns = (headed.length >= 2 ? headed : columns.filter((column) => !numeric.includes(column))).slice(0, 2);
-  if (wordColumns.length < 2) wordColumns.splice(0, 2, 0, 1);
-  const others = numeric.filter((column) => !wordColumns.includes(column));
-  // A number before the words is more likely the row's own.
-  const after = others.filter((column) => column > wordColumns[1]);
-  const scoreColumn = chooseScoreColumn(path, headings, after.length > 0 ? after : others, settings.scoreColumn);
-  const tagColumn = headings.findIndex((heading) => /^pos$/i.test(heading));
-
-  return rows.slice(start).map(({ line, cells }) => {
-    const [first, second] = wordColumns.map((column) => cells[column]);
-    const score = cellNumber(cells[scoreColumn]);
-    if (first && second && Number.isFinite(score)) return { first, second, score, partOfSpeech: cells[tagColumn] };
-    throw lineError(path, line, `${quoted(cells.join(" "))} is not two words and a score. Mend or remove that line.`);
+  const roles = {
+    words: { heading: WORD, telling: /[12]/, option: "wordColumns", given: settings.wordColumns?.split(",") },
+    score: { heading: SCORE, option: "scoreColumn", given: settings.scoreColumn },
+    tag: { heading: /^pos$/ },
+  };
+  const table = await readTable(path, { roles, fewestCells: 3, header: settings.header }, settings);
+  const words = wordColumns(table);
+  const score = words.length === 2 ? scoreColumn(table, words) : undefined;
+  if (!score)
+    throw new InputError(`${table.name} has no rows of two words and a score.`, {
+      code: "EMPTY_INPUT",
+      path: table.name,
+    });
+  const [tag] = table.headed("tag");
+  settings.onNotice?.(table.describe({ words, scores: score }));
+  return table.rows().map(({ line, cells }) => {
+    const [first, second] = words.map(({ index }) => cells[index]);
+    const value = cellNumber(cells[score.index]);
+    if (first && second && Number.isFinite(value))
+      return { first, second, score: value, partOfSpeech: cells[tag?.index] };
+    throw table.error(line, `${quoted(cells.join(" "))} is not two words and a score. Mend or remove that line.`);
   });
 }

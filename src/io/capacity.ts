@@ -41,6 +41,11 @@ export interface Destination {
   /** Whether only the extension gave the format. */
   readonly isImplied: boolean;
   readonly precision: Precision;
+  readonly replaceSpaces?: string;
+}
+
+export function withoutSpaces(words: readonly string[], { replaceSpaces }: Destination): readonly string[] {
+  return replaceSpaces === undefined ? words : words.map((word) => word.replaceAll(" ", () => replaceSpaces));
 }
 
 type WordRule = [holder: string, isUnfit: (word: string, row: number, all: readonly string[]) => boolean];
@@ -58,7 +63,8 @@ const WORD_RULES: Record<Format, WordRule | undefined> = {
   glove: SPACELESS,
   fasttext: ["A fastText model", (word) => /\0|\p{Surrogate}/u.test(word)],
   npy: LISTED,
-  projector: LISTED,
+  // The Projector passes over a label that is all white space, and would shift the others.
+  projector: ["The Projector's list", (word, row, all) => word.trim() === "" || LISTED[1](word, row, all)],
   parquet: ["Parquet", (word) => /\p{Surrogate}/u.test(word)],
 };
 
@@ -110,13 +116,28 @@ function firstRowTooLarge(matrix: Rows): number | undefined {
 
 function wordFault(
   format: Format,
-  { precision }: Destination,
-  { words = [], space, matrix }: Outline,
+  destination: Destination,
+  { words: given = [], space, matrix }: Outline,
 ): [word: string, message: string] | undefined {
+  const { precision } = destination;
+  const words = withoutSpaces(given, destination);
+  if (words !== given) {
+    const firsts = new Map<string, string>();
+    for (const [row, word] of words.entries()) {
+      const first = firsts.get(word) ?? given[row];
+      if (first !== given[row])
+        return [
+          word,
+          `${quoted(first)} and ${quoted(given[row])} would both be written as ${quoted(word)}. Give \`replaceSpaces\` other text.`,
+        ];
+      firsts.set(word, first);
+    }
+  }
   const [holder, isUnfit] = WORD_RULES[format] ?? [];
   const unfit = isUnfit && words.find(isUnfit);
+  const orReplace = isUnfit === SPACELESS[1] && unfit?.includes(" ") ? ', or give `replaceSpaces: "_"`' : "";
   if (unfit !== undefined)
-    return [unfit, `${holder} cannot hold the word ${quoted(unfit)}. Save as .safetensors, which can.`];
+    return [unfit, `${holder} cannot hold the word ${quoted(unfit)}. Save as .safetensors, which can${orReplace}.`];
   const far = matrix && format === "word2vec-binary" && space === "poincare" ? firstRowTooFar(matrix) : undefined;
   if (far !== undefined)
     return [

@@ -48,8 +48,8 @@ export async function convert(
   options: LoadOptions & SaveOptions = {},
 ): Promise<Conversion> {
   const { signal, onNotice } = options;
-  const { format, precision, copyAliases } = resolveOptions({ ...loadOptions, ...saveOptions }, options);
-  const destination = await checkOutput(output, { format, precision, copyAliases });
+  const { format, precision } = resolveOptions({ ...loadOptions, ...saveOptions }, options);
+  const destination = await checkOutput(output, pickOptions(saveOptions, options));
   const spool = await openNameless(descriptorOf(output) === undefined ? dirname(output) : tmpdir());
   try {
     const loading = { ...pickOptions(loadOptions, options), signal, onNotice };

@@ -1,12 +1,11 @@
-import { existsSync } from "node:fs";
 import { Embedding } from "../embedding/embedding.js";
 import { hasCode } from "../errors.js";
 import { resolveOptions } from "../options.js";
 import type { Tokenizer } from "../text/tokenizer/tokenizer.js";
-import { unpacked } from "./bytes/compression.js";
 import { Opener } from "./bytes/opener.js";
 import { decodeText } from "./bytes/text-file.js";
-import { type BareFormat, labelPaths } from "./label-paths.js";
+import { findVectors } from "./containers.js";
+import type { BareFormat } from "./label-paths.js";
 import { dictionaryFinder } from "./local-dictionaries.js";
 import { type LoadOptions, loadOptions } from "./options.js";
 import type { ReadContext } from "./reading/context.js";
@@ -20,26 +19,12 @@ function readAnyFormat(path: string, options: LoadOptions, extra: Extras): Promi
   const isSelecting = options.words !== undefined || options.wordsIn !== undefined;
   const select = async (tokenizer?: Tokenizer) => (await import("./selection.js")).selectedWords(options, tokenizer);
   return Opener.use(signal, async (opener) => {
-    let reader = await opener.open(path);
-    const file = reader;
-    let openBeside = async (format?: BareFormat) => {
-      const found = labelPaths(path, format, existsSync).find((name) => existsSync(name));
-      return found === undefined ? undefined : opener.open(found);
-    };
-    if ((await reader.peek(4)).toString("latin1") === "PK\x03\x04") {
-      const zip = await (await import("./bytes/zip.js")).Zip.open(await opener.seekable(reader));
-      const member = zip.choose(settings.member, (name) => labelPaths(name));
-      reader = opener.own(zip.read(member));
-      openBeside = async (format) => {
-        const found = labelPaths(member, format, (name) => zip.has(name)).find((name) => zip.has(name));
-        return found === undefined ? undefined : zip.read(found);
-      };
-    }
+    const { reader, isInPlace, openLabels, checkRest } = await findVectors(path, opener, settings.member);
     const labels = async (format?: BareFormat) => {
-      const list = await (settings.labels ? opener.open(settings.labels) : openBeside(format));
+      const list = await (settings.labels ? opener.open(settings.labels) : openLabels(format));
       if (!list) return undefined;
       let text = "";
-      for await (const piece of decodeText(list, { encoding: settings.encoding, signal })) text += piece;
+      for await (const piece of decodeText(list, { ...settings, signal })) text += piece;
       return { name: list.name, text };
     };
     const context = {
@@ -52,8 +37,9 @@ function readAnyFormat(path: string, options: LoadOptions, extra: Extras): Promi
       labels,
       seekable: opener.seekable.bind(opener),
     };
-    reader = opener.own(await unpacked(reader));
-    return readVectorFile(reader, reader === file && file.file ? context : { ...context, leave: undefined });
+    const file = await readVectorFile(reader, isInPlace ? context : { ...context, leave: undefined });
+    if (!settings.limit) await checkRest?.();
+    return file;
   });
 }
 
@@ -66,7 +52,11 @@ export async function readPath(path: string, options: LoadOptions, extra: Extras
   const file = await readAnyFormat(path, options, extra).catch((error) =>
     hasCode(error, "UNKNOWN_WORD") ? undefined : Promise.reject(error),
   );
-  await lists.readWords(words, { encoding }, (word) => file?.vocabulary.find(word) !== undefined);
+  await lists.readWords(
+    words,
+    { encoding, replaceInvalid: options.replaceInvalid },
+    (word) => file?.vocabulary.find(word) !== undefined,
+  );
   return file as VectorFile;
 }
 

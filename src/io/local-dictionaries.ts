@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { InputError } from "../errors.js";
-import { readUserDictionary } from "../text/tokenizer/japanese/user-dictionary.js";
+import { joinUserDictionaries, readUserDictionary } from "../text/tokenizer/japanese/user-dictionary.js";
 import type { UserDictionary } from "../text/tokenizer/options.js";
 import type { LoadOptions } from "./options.js";
 import type { ReadContext } from "./reading/context.js";
@@ -47,7 +47,7 @@ export function dictionaryFinder(path: string, options: LoadOptions): ReadContex
     }
     if (userDictionary && userDictionary.entries === undefined) {
       const found = options.userDictionary
-        ? readUserDictionary(options.userDictionary)
+        ? joinUserDictionaries([options.userDictionary].flat().map(readUserDictionary))
         : userPath && authorsDictionary(userPath, words);
       userDictionary = found || userDictionary;
     }

@@ -2,12 +2,13 @@ import { extname } from "node:path";
 import { withAliasRows } from "../embedding/derive.js";
 import type { Embedding } from "../embedding/embedding.js";
 import type { Contents } from "../embedding/metadata.js";
+import { Vocabulary } from "../embedding/vocabulary.js";
 import { OptionError } from "../errors.js";
 import type { Hooks } from "../options.js";
 import { resolveOptions } from "../options.js";
 import { descriptorOf } from "./bytes/descriptor.js";
 import { type Chunks, checkWritable, writeWhole } from "./bytes/write-whole.js";
-import { type Destination, formatThatHolds, outlineOf } from "./capacity.js";
+import { type Destination, formatThatHolds, outlineOf, withoutSpaces } from "./capacity.js";
 import { writeFastText } from "./formats/fasttext.js";
 import { writeLabels } from "./formats/labels.js";
 import { writeNative } from "./formats/native-write.js";
@@ -45,7 +46,7 @@ export type Output = Destination & { readonly paths: readonly string[]; readonly
 
 /** Checks all that can be checked with no embedding at hand. A stream takes the native format unless told otherwise. */
 export async function checkOutput(path: string, options: SaveOptions = {}): Promise<Output> {
-  const { precision, format: given, copyAliases } = resolveOptions(saveOptions, options);
+  const { precision, format: given, ...rest } = resolveOptions(saveOptions, options);
   const isStream = descriptorOf(path) !== undefined;
   const format = given ?? (isStream ? "safetensors" : EXTENSIONS[extname(path).toLowerCase()]);
   if (!format) {
@@ -54,7 +55,7 @@ export async function checkOutput(path: string, options: SaveOptions = {}): Prom
       { code: "MISSING_OPTION", path },
     );
   }
-  const output = { path, format, isImplied: !given, precision, copyAliases, paths: [path] };
+  const output = { path, format, isImplied: !given, precision, ...rest, paths: [path] };
   formatThatHolds(output, {});
   checkIsNoLabelList(path);
   if (format === "npy" || format === "projector") {
@@ -84,11 +85,23 @@ function leftOut({ metadata }: Contents, format: Format, output: Output): string
   return format === "safetensors" ? [] : Object.entries(parts).flatMap(([name, part]) => (part ? name : []));
 }
 
+function withSpacesReplaced({ vocabulary, matrix, metadata }: Contents, output: Output): Contents {
+  const aliases =
+    metadata.aliases &&
+    new Map([...metadata.aliases].map(([alias, word]) => [alias, withoutSpaces([word], output)[0]]));
+  return {
+    vocabulary: new Vocabulary(withoutSpaces(vocabulary.words, output), vocabulary.counts),
+    matrix,
+    metadata: { ...metadata, aliases },
+  };
+}
+
 /** Returns how many rows it wrote. */
 export async function writeOutput(given: Contents, output: Output, { signal, onNotice }: Hooks): Promise<number> {
-  const contents = output.copyAliases ? withAliasRows(given) : given;
+  const whole = output.copyAliases ? withAliasRows(given) : given;
   const { path, paths, precision } = output;
-  const format = formatThatHolds(output, outlineOf(contents));
+  const format = formatThatHolds(output, outlineOf(whole));
+  const contents = output.replaceSpaces === undefined ? whole : withSpacesReplaced(whole, output);
   const files = paths.map((each, index): [string, Chunks] => [
     each,
     index === 0 ? WRITERS[format](contents, precision) : writeLabels(contents.vocabulary.words),

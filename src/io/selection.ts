@@ -7,10 +7,10 @@ import { readWords } from "./tables/word-list.js";
 async function wordsOfCorpus(
   path: string,
   tokenizer: Tokenizer | undefined,
-  { encoding, signal }: LoadOptions,
+  { encoding, replaceInvalid, signal }: LoadOptions,
 ): Promise<string[]> {
   const { corpusOptionsFor, countWords } = await import("../text/corpus/word-counts.js");
-  const options = corpusOptionsFor([{ metadata: { tokenizer } }], { encoding, signal });
+  const options = corpusOptionsFor([{ metadata: { tokenizer } }], { encoding, replaceInvalid, signal });
   const counted = await countWords(path, options, { keepsTokens: true });
   const words = counted.table.list().words.slice(1);
   if (!tokenizer?.stored || counted.tokenizer.settings.tokenizer === tokenizer.stored.tokenizer) return words;
@@ -19,7 +19,7 @@ async function wordsOfCorpus(
 }
 
 export async function selectedWords(options: LoadOptions, tokenizer?: Tokenizer): Promise<Set<string>> {
-  const { words = [], wordsIn, signal, encoding = "utf-8" } = options;
-  const listed = await readWords(words, { encoding, signal }, () => true);
+  const { words = [], wordsIn, encoding = "utf-8" } = options;
+  const listed = await readWords(words, { ...options, encoding }, () => true);
   return new Set(wordsIn ? listed.concat(await wordsOfCorpus(wordsIn, tokenizer, options)) : listed);
 }

@@ -1,7 +1,7 @@
 import type { Embedding } from "../embedding/embedding.js";
 import {
   choice,
-  encodingOption,
+  decodingOptions,
   flag,
   type Given,
   type Hooks,
@@ -23,7 +23,7 @@ const sourceOptions = {
   skipLines: integer("lines to leave out at the start of each file", 0, 0, 2 ** 32),
   keepLines: integer("lines to read from each file, after those left out (default: all)", undefined, 1, 2 ** 32),
   exclude: list("leave out the files of a folder that match this glob; may be given again"),
-  encoding: encodingOption,
+  ...decodingOptions,
 };
 
 export const documentOptions = {

@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { align, createTokenizer, Embedding, expand, hierarchy, load, merge, save, train } from "../../dist/index.js";
-import { compileLexicon } from "../../dist/text/tokenizer/japanese/lexicon.js";
+import { LexiconBuilder } from "../../dist/text/tokenizer/japanese/lexicon-builder.js";
 import { answersOf } from "../released/answers.js";
 import {
   cosine,
@@ -218,7 +218,9 @@ describe("dictionaries", () => {
 
 test("user entries add up, also from a compiled dictionary", async () => {
   const entry = { surface: "魚猫大福", leftId: 1285, rightId: 1285, cost: 0, feature: "名詞,一般,*,*,*,*,*" };
-  const compiled = { name: "more.dic", entries: compileLexicon([entry], [1316, 1316]) };
+  const lexicon = new LexiconBuilder([1316, 1316]);
+  lexicon.add(entry);
+  const compiled = { name: "more.dic", entries: Buffer.concat([...lexicon.file({ isUser: true })]) };
   const other = await train(text, { ...quick, lowercase: true, userDictionary: compiled });
   const updated = await train(text, { ...quick, from: rich, userDictionary: compiled });
   for (const { textSettings } of [(await merge([other, rich])).embedding, updated])

@@ -3,6 +3,7 @@ import type { Embedding, Neighbor } from "../../embedding/embedding.js";
 import { type BatchOptions, batchOptions } from "../../embedding/options.js";
 import { InputError, OptionError } from "../../errors.js";
 import { type LoadOptions, loadOptions } from "../../io/options.js";
+import { decoderFor } from "../../options.js";
 import { CSV_FLAG, defineCommand, libraryOptions } from "../command.js";
 import { reportFailure } from "../exit.js";
 import type { CommonFlags } from "../print.js";
@@ -23,7 +24,7 @@ const isFew = (words: string[], { vector }: Flags) => [1, 2].includes(words.leng
 /** The lines of standard input, in the batches in which they arrive. */
 async function* typedWords({ encoding = "utf-8" }: Flags): AsyncGenerator<string[]> {
   if (process.stdin.isTTY) console.error("Type one word a line. Ctrl-D ends.");
-  const decoder = new TextDecoder(encoding);
+  const decoder = decoderFor(encoding);
   let rest = "";
   const { takeStandardInput } = await import("../../io/bytes/source.js");
   for await (const bytes of takeStandardInput()) {

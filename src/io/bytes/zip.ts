@@ -1,13 +1,10 @@
-import { basename } from "node:path";
 import { pipeline, Readable } from "node:stream";
 import { promisify } from "node:util";
 import { crc32, createInflateRaw } from "node:zlib";
 import yauzl from "yauzl";
 import { damaged, InputError } from "../../errors.js";
-import { quoted } from "../../wording.js";
 import { ByteReader, type Seekable } from "./byte-reader.js";
 
-const NO_VECTORS = /\/$|(^|\/)(__MACOSX\/|\.|(readme|licen[cs]e|copying|notice)[^/]*$)|\.(json|md|pdf)$/i;
 const DEFLATED = 8;
 
 async function* range(file: Seekable, start: number, length: number): AsyncGenerator<Buffer> {
@@ -50,27 +47,12 @@ export class Zip {
     }
   }
 
-  has(name: string): boolean {
-    return this.#entries.has(name);
+  get names(): string[] {
+    return [...this.#entries.keys()];
   }
 
-  /** The member that holds the vectors. `companions` gives the names that a member's word list may have. */
-  choose(wanted: string | undefined, companions: (name: string) => string[]): string {
-    const files = [...this.#entries.keys()].filter((name) => !NO_VECTORS.test(name));
-    const lists = new Set(files.flatMap(companions));
-    const candidates = files.filter((name) => !lists.has(name));
-    const chosen = wanted
-      ? [...this.#entries.keys()].filter((name) => name === wanted || basename(name) === wanted)
-      : candidates;
-    if (chosen.length === 1) return chosen[0];
-    const held = candidates.slice(0, 12).map(quoted).join(", ");
-    throw new InputError(
-      `${this.#reader.name} holds ${held ? `${held}. Name one with \`member\`` : "no vector file"}.`,
-      {
-        code: "AMBIGUOUS",
-        path: this.#reader.name,
-      },
-    );
+  has(name: string): boolean {
+    return this.#entries.has(name);
   }
 
   read(member: string): ByteReader {

@@ -8,7 +8,7 @@ interface DecimalKernel {
   writeNumbers(values: number, count: number, separator: number, at: number): number;
 }
 
-/** Ordinary lines, with a space after each word, or the text of one other line. Valid until the next is taken. */
+/** Ordinary lines, with a line feed after each word, or the text of one other line. Valid until the next is taken. */
 export type ParsedLines = { words: Buffer; values: Float32Array } | { odd: Buffer };
 
 const LINE_FEED = 0x0a;

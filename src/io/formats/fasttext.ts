@@ -111,7 +111,8 @@ export async function readFastText(reader: ByteReader, context: ReadContext): Pr
     await reader.seek(start + 4 * first * dim);
     return readNumbers(reader, "F32", target);
   });
-  const hasNgrams = rule.buckets > 0 && rule.longest > 0 && !(version === 11 && model === SUPERVISED);
+  const hasNgrams =
+    rule.buckets > 0 && rule.longest >= Math.max(1, rule.shortest) && !(version === 11 && model === SUPERVISED);
   await reader.seek(start + 4 * dim * (hasNgrams ? rows : rows + rule.buckets));
   const table = hasNgrams && (await readRows(reader, rule.buckets, dim, "n-gram vectors"));
   const subwords = table ? new Subwords({ ...rule, shortest: Math.max(1, rule.shortest) }, table) : undefined;

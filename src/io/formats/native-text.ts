@@ -2,7 +2,7 @@
 import { damaged } from "../../errors.js";
 import { resolveOptions } from "../../options.js";
 import { bytesOf } from "../../runtime/scratch.js";
-import { type TextSettings, textOptions } from "../../text/tokenizer/options.js";
+import { type TextSettings, textOptions, type UserDictionary } from "../../text/tokenizer/options.js";
 import { Tokenizer } from "../../text/tokenizer/tokenizer.js";
 import type { ReadContext } from "../reading/context.js";
 import { parseJson, type TensorFile } from "../safetensors/tensor-file.js";
@@ -34,7 +34,11 @@ const lastPart = (path: string) => path.split(/[\\/]/).findLast(Boolean) ?? path
 
 function readChoices({ name, metadata }: TensorFile) {
   try {
-    const { tokenizer, ...rest } = resolveOptions(textOptions, JSON.parse(metadata.text as string));
+    const { tokenizer, ...rest } = resolveOptions(textOptions, {
+      ...JSON.parse(metadata.text as string),
+      textRules: Number(metadata.textRules ?? 1),
+      mixed: metadata.mixed === "true",
+    });
     if (tokenizer !== "auto") return { tokenizer, ...rest };
   } catch {
     // Reported below.
@@ -66,7 +70,7 @@ export async function readTokenizer(
     userDictionary:
       typeof user === "string"
         ? { name: lastPart(user) }
-        : user && { name: lastPart(user.name), entries: await readEntries(file) },
+        : user && { name: lastPart((user as UserDictionary).name), entries: await readEntries(file) },
     ...(phrases && { phrases }),
   };
   return new Tokenizer(

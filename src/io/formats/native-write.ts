@@ -3,7 +3,7 @@ import { liveAliases } from "../../embedding/derive.js";
 import type { Contents } from "../../embedding/metadata.js";
 import { toHalves } from "../../math/float16.js";
 import { int8Scales, toInt8 } from "../../storage/quantize.js";
-import type { TextSettings } from "../../text/tokenizer/options.js";
+import { LATEST_RULES, type TextSettings } from "../../text/tokenizer/options.js";
 import type { Precision } from "../options.js";
 import { alignedJson, arrayTensor, matrixTensor, writeTensorFile } from "../safetensors/write.js";
 
@@ -40,12 +40,16 @@ export function writeNative(contents: Contents, precision: Precision): Iterable<
   const aliases = liveAliases(contents);
   const { phrases, mecabDictionary, userDictionary } = tokenizer?.settings ?? {};
   const entries = userDictionary?.entries;
+  const stored = tokenizer?.stored;
   const metadata = {
     format: "umekomi",
     // The lowest that holds it, so that earlier releases open all that they can.
     version: mecabDictionary || userDictionary ? "2" : "1",
     space,
-    text: tokenizer?.stored && textJson(tokenizer.stored),
+    text: stored && textJson(stored),
+    // Beside `text`, in which the first release allows no other keys.
+    textRules: stored && stored.textRules !== 1 ? String(stored.textRules ?? LATEST_RULES) : undefined,
+    mixed: stored?.mixed ? "true" : undefined,
     donors: provenance && JSON.stringify(provenance.names),
     subwords: subwords?.lengths,
     buckets: subwords && String(subwords.rule.buckets),

@@ -1,4 +1,4 @@
-// The native file, which docs/files.md specifies, and other programs' safetensors files.
+// The native file, which docs/files.md specifies.
 import type { Contents, Metadata, Provenance } from "../../embedding/metadata.js";
 import { SPACES, type Space } from "../../embedding/options.js";
 import { MAX_BUCKETS, parseLengths, Subwords } from "../../embedding/subwords.js";
@@ -6,12 +6,11 @@ import { Vocabulary } from "../../embedding/vocabulary.js";
 import { damaged, InputError } from "../../errors.js";
 import { allocate, allocateBlocks, RowBlocks } from "../../storage/blocks.js";
 import { type Codes, QuantizedRows } from "../../storage/quantized-rows.js";
-import { counted, quoted } from "../../wording.js";
+import { quoted } from "../../wording.js";
 import type { ByteReader } from "../bytes/byte-reader.js";
 import { type ReadContext, withAddedAndAliases, withSelection } from "../reading/context.js";
 import { checkShape, RowCollector } from "../reading/row-collector.js";
 import { parseJson, TensorFile } from "../safetensors/tensor-file.js";
-import { readLabels } from "./labels.js";
 import { isTextList, readAliases, readTextList, readTokenizer } from "./native-text.js";
 
 const LATEST_VERSION = 2;
@@ -28,7 +27,9 @@ async function readProvenance(file: TensorFile, rows: number): Promise<Provenanc
 
 async function readSubwords(file: TensorFile, dim: number): Promise<Subwords | undefined> {
   const table = await file.matrix("subwords", undefined, dim);
-  if (!table) return undefined;
+  // The first release kept the table of a fastText model whose lengths, such as 3-2, allow no n-gram.
+  const [shortest, longest] = String(file.metadata.subwords).split("-").map(Number);
+  if (!table || shortest > longest) return undefined;
   const [lengths, count] = [parseLengths(String(file.metadata.subwords)), Number(file.metadata.buckets)];
   const buckets = await file.array("buckets", "U32", table.rowCount);
   const fits = buckets ? count <= MAX_BUCKETS && buckets.every((bucket) => bucket < count) : count === table.rowCount;
@@ -120,30 +121,6 @@ async function readOwn(file: TensorFile, given: ReadContext): Promise<Contents> 
   return collector.finish(counts, metadata);
 }
 
-/** One matrix of floats, with the words in a list beside it. */
-async function readForeign(file: TensorFile, context: ReadContext): Promise<Contents> {
-  const matrices = [...file.tensors].filter(([, { dtype, shape }]) => dtype.includes("F") && shape.length === 2);
-  if (matrices.length !== 1) {
-    throw new InputError(
-      `${file.name} is a safetensors file from another program, with ${counted(matrices.length, "table")} of floats. Save the one with the word vectors alone.`,
-      { code: "AMBIGUOUS", path: file.name },
-    );
-  }
-  const [
-    [
-      name,
-      {
-        shape: [rows, dim],
-      },
-    ],
-  ] = matrices;
-  const collector = new RowCollector(file.name, { rows, dim }, context);
-  await collector.takeAll(await readLabels(file.name, rows, context), (target, first) =>
-    file.numbers(name, first * dim, target),
-  );
-  return collector.finish();
-}
-
 export async function readSafetensors(reader: ByteReader, context: ReadContext): Promise<Contents> {
   const file = await TensorFile.open(await context.seekable(reader));
   const { format } = file.metadata;
@@ -153,5 +130,6 @@ export async function readSafetensors(reader: ByteReader, context: ReadContext):
       path: file.name,
       found: format,
     });
-  return format === "umekomi" ? readOwn(file, context) : readForeign(file, await withSelection(context));
+  if (format === "umekomi") return readOwn(file, context);
+  return (await import("./foreign-tensors.js")).readForeignTensors(file, await withSelection(context));
 }

@@ -12,15 +12,18 @@ import { type ReadContext, withAddedAndAliases } from "../reading/context.js";
 import { withDeadline } from "../reading/deadline.js";
 import { RowCollector } from "../reading/row-collector.js";
 
-const WORD_NAME = /^(word|token|term|key|text|label)s?$/i;
-const VECTOR_NAME = /vec|emb/i;
+/** The most telling first: beside a word, a label is its class. */
+const WORD_NAMES = [/^words?$/i, /^(token|term)s?$/i, /^(key|name)s?$/i, /^texts?$/i, /^labels?$/i];
+const VECTOR_NAMES = [/^(vector|embedding)s?$/i, /vec|emb/i];
 const MAX_PAGE_HEADER_BYTES = 2 ** 16;
 const MAX_PAGE_BYTES = 2 ** 28;
 
 /** The one column of a kind, or among several the one with a telling name. */
-function findColumn(name: string, columns: ColumnMetaData[], telling: RegExp, kind: string): string {
-  const named = columns.filter(({ path_in_schema }) => telling.test(path_in_schema[0]));
-  const [column, ...others] = named.length > 0 ? named : columns;
+function findColumn(name: string, columns: ColumnMetaData[], telling: RegExp[], kind: string): string {
+  const named = telling
+    .map((pattern) => columns.filter(({ path_in_schema }) => pattern.test(path_in_schema[0])))
+    .find(({ length }) => length > 0);
+  const [column, ...others] = named ?? columns;
   if (column && others.length === 0) return column.path_in_schema.join(".");
   const found = columns.map(({ path_in_schema }) => quoted(path_in_schema[0])).join(", ") || "none";
   throw new InputError(`${name} needs one column of ${kind}, and has ${found}. Name the two "word" and "vector".`, {
@@ -119,8 +122,8 @@ async function readColumns(reader: ByteReader, context: ReadContext): Promise<Co
     ({ type, path_in_schema }) => /FLOAT|DOUBLE|FIXED/.test(type) && path_in_schema.length > 1,
   );
   const [wordPath, vectorPath] = [
-    findColumn(name, texts, WORD_NAME, "text"),
-    findColumn(name, lists, VECTOR_NAME, "lists of floats"),
+    findColumn(name, texts, WORD_NAMES, "text"),
+    findColumn(name, lists, VECTOR_NAMES, "lists of floats"),
   ];
 
   const words: string[] = [];

@@ -12,7 +12,7 @@ import { formatLines, parseLines } from "./decimals.js";
 import { markedNumber } from "./space-marks.js";
 import { NUMBER, splitLine } from "./text-fields.js";
 
-const [SPACE, LINE_FEED] = Buffer.from(" \n");
+const LINE_FEED = 0x0a;
 
 /** Reads one line, whose last fields are the vector, into `row`. Returns its word, or nothing for an empty line. */
 function readLine(line: Buffer, row: Vector, place: FilePlace): Buffer | undefined {
@@ -24,6 +24,12 @@ function readLine(line: Buffer, row: Vector, place: FilePlace): Buffer | undefin
   }
   const { fields, numbers } = splitLine(line.toString("latin1"));
   if (fields.length === 0) return undefined;
+  const indent = fields[0].index;
+  if (indent > 0 && fields.length === row.length && fields.every(([field]) => NUMBER.test(field))) {
+    if (indent === 1) throw malformed(place, "the word is blank. Mend or remove that line.");
+    row.set(fields.map(([field]) => Number(field)));
+    return line.subarray(0, indent - 1);
+  }
   const spelling = (first: number, last = first) =>
     line.subarray(fields[first].index, fields[last].index + fields[last][0].length);
   if (numbers < row.length) {
@@ -85,7 +91,7 @@ export async function readTextRows(
       } else {
         const count = part.values.length / shape.dim;
         rows.take(
-          labels?.slice(rows.seen, rows.seen + count) ?? rows.decoder.decodeAll(part.words, SPACE, rows.seen),
+          labels?.slice(rows.seen, rows.seen + count) ?? rows.decoder.decodeAll(part.words, LINE_FEED, rows.seen),
           part.values,
           line,
         );

@@ -13,6 +13,8 @@ export interface ReadContext {
   /** Whether the file is written as hyperbolic ones are, though nothing says that it is one. */
   readonly mayBeHyperbolic?: boolean;
   readonly encoding: string;
+  /** The tensor to read of a safetensors file that holds several. */
+  readonly member?: string;
   /** Read no more rows than these. */
   readonly limit?: number;
   /** Whether `limit` spares the words that `expand` added. */

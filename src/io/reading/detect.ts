@@ -3,8 +3,8 @@ import { isUtf8 } from "../../runtime/node/platform.js";
 import { counted, quoted } from "../../wording.js";
 import type { ByteReader } from "../bytes/byte-reader.js";
 import { hasMarkedNumber, isMarkedHeader } from "../formats/space-marks.js";
-import { countNumbers } from "../formats/text-fields.js";
-import { isTensorFile } from "../safetensors/tensor-file.js";
+import { countNumbers, usualNumberCount } from "../formats/text-fields.js";
+import { isTensorFile } from "../safetensors/tensor.js";
 import type { ReadContext, SpaceHint } from "./context.js";
 import type { Shape } from "./row-collector.js";
 
@@ -33,13 +33,6 @@ const LOOKALIKES: [prefix: string, explanation: string][] = [
   ["\xff\xfe", "is UTF-16 text. Save it as UTF-8"],
   ["\xfe\xff", "is UTF-16 text. Save it as UTF-8"],
 ];
-
-/** Words may end in numbers, so the count that most lines agree on is taken. */
-function usualNumberCount(lines: string[]): number {
-  const counts = lines.map(countNumbers);
-  const votes = (count: number) => counts.filter((other) => other === count).length;
-  return counts.reduce((best, count) => (votes(count) > votes(best) ? count : best), counts[0] ?? 0);
-}
 
 function looksLikeText(sample: Buffer): boolean {
   // A sample of a long file may end in the middle of a character.
@@ -91,6 +84,11 @@ export async function detectFormat(reader: ByteReader, context: ReadContext): Pr
       hint: textHint(text.slice(lead.length).split("\n", SAMPLE_LINES), width),
     };
   }
+  if (/^(\d+ ){6}\S+ \S+\r?\n0 /.test(text.slice(0, 200)) && /[^\d\s.e-]/.test(text.split("\n", 1)[0]))
+    throw new InputError(
+      `${name} is floret's table of hashed n-grams, which has no words. Use the .vec or .bin that floret writes beside it.`,
+      { code: "UNSUPPORTED", path: name },
+    );
   const header = /^ *(\d+)[ \t]+(\d+)[ \t\r]*(?:\n|$)/.exec(text.slice(lead.length));
   const start = lead.length + (header?.[0].length ?? 0);
   const firstLine = text.slice(0, start).split("\n").length;

@@ -95,8 +95,12 @@ export class RowCollector {
       ...(line === undefined ? { row: first + index + 1 } : { line: line + index }),
     });
     const count = Math.min(words.length, (this.#context.limit ?? Infinity) - first);
-    if (first + count > rows)
-      throw malformed(place(rows - first), `the header promises only ${counted(rows, "row")}. Correct the header.`);
+    // GloVe adds a last row that its header does not count.
+    if (first + count > rows + Number(words[rows - first] === "<unk>" && line !== undefined))
+      throw malformed(
+        place(Math.max(0, rows - first)),
+        `the header promises only ${counted(rows, "row")}. Correct the header.`,
+      );
     this.#check(values.subarray(0, count * dim), (index) => [place(index), words[index]]);
     for (const [start, end] of this.#admit(words, count)) {
       for (let row = start; row < end; ) {

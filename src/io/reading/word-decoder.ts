@@ -1,3 +1,4 @@
+import { decoderFor } from "../../options.js";
 import { isUtf8 } from "../../runtime/node/platform.js";
 import { counted } from "../../wording.js";
 
@@ -8,7 +9,7 @@ export class WordDecoder {
   readonly #undecodable = new Map<string, string>();
 
   constructor(encoding: string) {
-    this.#decoder = new TextDecoder(encoding, { ignoreBOM: true });
+    this.#decoder = decoderFor(encoding, { ignoreBOM: true });
   }
 
   /** Words that are each followed by the byte `end`. `first` is the first one's row, from 0. */
@@ -22,7 +23,7 @@ export class WordDecoder {
   }
 
   decode(bytes: Buffer, row: number): string {
-    const spelling = this.#decoder.decode(bytes);
+    const spelling = this.#decoder.decode(bytes, { stream: true }) + this.#decoder.decode();
     if (!spelling.includes("\ufffd") || (this.#decoder.encoding === "utf-8" && isUtf8(bytes))) return spelling;
     // Different bytes can decode alike. A number tells them apart, so that no vector is lost as a repeat.
     const raw = bytes.toString("latin1");

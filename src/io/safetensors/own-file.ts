@@ -1,6 +1,7 @@
 import { InputError } from "../../errors.js";
 import { Opener } from "../bytes/opener.js";
-import { isTensorFile, TensorFile } from "./tensor-file.js";
+import { isTensorFile } from "./tensor.js";
+import { TensorFile } from "./tensor-file.js";
 
 interface Kind {
   readonly format: string;

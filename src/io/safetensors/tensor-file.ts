@@ -7,16 +7,13 @@ import type { ByteReader, Seekable } from "../bytes/byte-reader.js";
 import { ITEM_BYTES, isStoredAs, type NumberType, readNumbers } from "../reading/numbers.js";
 import { byteLength, CHECKSUMS, checkedHeader, type Tensor, type TensorMetadata } from "./tensor.js";
 
-const MAX_HEADER_BYTES = 2 ** 23;
+/** The format's own limit. */
+const MAX_HEADER_BYTES = 1e8;
 const PIECE_BYTES = 2 ** 20;
 const PIECES_AHEAD = 4;
 const ARRAYS = { U8: Uint8Array, U32: Uint32Array, F32: Float32Array, F64: Float64Array };
 
 type TensorEntry = Tensor & { readonly data_offsets: [number, number] };
-
-export function isTensorFile(head: Buffer): boolean {
-  return head.length > 8 && head.readUInt32LE(4) === 0 && head.toString("latin1", 8, 9) === "{";
-}
 
 function isSound(entry: TensorEntry): boolean {
   if (!Array.isArray(entry?.shape) || !Array.isArray(entry.data_offsets)) return false;

@@ -29,3 +29,7 @@ export function checkedHeader(
     names: sorted.map(([name]) => name),
   };
 }
+
+export function isTensorFile(head: Buffer): boolean {
+  return head.length > 8 && head.readUInt32LE(4) === 0 && head.toString("latin1", 8, 9) === "{";
+}

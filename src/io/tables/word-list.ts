@@ -3,33 +3,63 @@ import { existsSync } from "node:fs";
 import { InputError } from "../../errors.js";
 import { parsePrintable, quoted } from "../../wording.js";
 import { STANDARD_INPUT, sourceName } from "../bytes/source.js";
-import type { TextFileOptions } from "../bytes/text-file.js";
-import { lineError, readTable, readWholeText, tableRows } from "./table.js";
+import { readWholeText } from "../bytes/text-file.js";
+import { readTable, type TableOptions } from "./read-table.js";
+import { parseTable } from "./rows.js";
+import { isRowNumber } from "./table.js";
+import { WORD_LIST, wordColumn } from "./word-column.js";
 
 const LIST_FILE = /\.(txt|csv|tsv)$|^(\.{0,2}|~)\/[^,、]+$/i;
-const LIST_HEADING = /^(words?|terms?|tokens?|単語)$/i;
-const PAIR_HEADING =
-  /^(source|target|src|tgt|trg|from|to|word[ _-]?[12ab]?|translation|english|japanese|en|ja|原語|訳語?)$/i;
+const SOURCE = /^(source|src|from|word ?[1a]|原語)( word)?$/;
+const TARGET = /^(target|tgt|trg|to|word ?[2b]|translation|訳語?)( word)?$/;
+const LANGUAGE = /^(word|english|japanese|en|ja|英語|日本語)$/;
+const PAIR_LIST = {
+  roles: {
+    source: { heading: SOURCE, telling: SOURCE },
+    target: { heading: TARGET, telling: TARGET },
+    either: { heading: LANGUAGE, telling: LANGUAGE },
+  },
+  fewestCells: 2,
+};
 
-/** The first column. Below a header, the column that it heads "word". */
-async function readWordList(path: string, options: TextFileOptions): Promise<string[]> {
-  const text = await readWholeText(path, options);
+const commaSeparated = (text: string) =>
+  text
+    .split(/[,、]/)
+    .map((word) => word.trim())
+    .filter(Boolean);
+
+function parseWordList(text: string, name: string, { onNotice }: TableOptions): string[] {
+  const lines = text.split("\n").filter((line) => line.trim());
   // In a list that `count` printed, # and quotation marks are words like any other.
-  const lines = text.split("\n").filter(Boolean);
   if (lines.length > 0 && lines.every((line) => /^[^\t]+\t\d+$/.test(line)))
     return lines.map((line) => parsePrintable(line.split("\t")[0]));
-  const rows = tableRows(text, path, 1);
-  const header = rows.slice(0, 3).findIndex(({ cells }) => cells.some((cell) => LIST_HEADING.test(cell)));
-  // Over a single column, the heading may be one of the words, and costs nothing if it is not.
-  const isTable = header >= 0 && rows[header].cells.length > 1;
-  const column = isTable ? rows[header].cells.findIndex((cell) => LIST_HEADING.test(cell)) : 0;
-  const words = rows.slice(isTable ? header + 1 : 0).flatMap(({ cells }) => cells[column] || []);
-  if (words.length === 0)
-    throw new InputError(`${sourceName(path)} has no words. Put one on each line.`, {
-      code: "EMPTY_INPUT",
-      path: sourceName(path),
-    });
-  return words;
+  const table = parseTable(text, name, WORD_LIST);
+  const [first, second] = table.sample;
+  const isRunningList =
+    !table.header &&
+    table.columns.every(({ kind }) => kind === "text") &&
+    (!second || (table.delimiter === "," && table.columns.length > 3 && lines.every((line) => !/,\S/.test(line))));
+  if (first && isRunningList) {
+    const words = table
+      .rows()
+      .flatMap(({ cells }) => cells.flatMap((cell) => (cell.includes("、") ? commaSeparated(cell) : cell || [])));
+    if (words.length > 1 || lines[0].trim().endsWith(",") || words[0].split(/\s+/).length < 3) return words;
+    throw table.error(
+      first.line,
+      `${quoted(words[0])} may be several words. Put each on a line, or commas between them. If it is one, end it with a comma.`,
+    );
+  }
+  const column = wordColumn(table);
+  if (!column) return [];
+  if (table.columns.length > 1) onNotice?.(table.describe({ words: column }));
+  return table.rows().flatMap(({ cells }) => cells[column.index] || []);
+}
+
+async function readWordList(path: string, options: TableOptions): Promise<string[]> {
+  const name = sourceName(path);
+  const words = parseWordList(await readWholeText(path, options), name, options);
+  if (words.length > 0) return words;
+  throw new InputError(`${name} has no words. Put one on each line.`, { code: "EMPTY_INPUT", path: name });
 }
 
 /**
@@ -38,36 +68,41 @@ async function readWordList(path: string, options: TextFileOptions): Promise<str
  */
 export async function readWords(
   given: string | Iterable<string>,
-  options: TextFileOptions,
+  options: TableOptions,
   isWord = (_word: string) => false,
 ): Promise<string[]> {
   if (typeof given !== "string") return [...given];
   const isPath = given === STANDARD_INPUT || existsSync(given) || LIST_FILE.test(given);
   if (isPath || (mayBeFileName(given) && !isWord(given))) return readWordList(given, options);
-  return given
-    .split(/[,、]/)
-    .map((word) => word.trim())
-    .filter(Boolean);
+  return commaSeparated(given);
 }
 
 export function mayBeFileName(given: unknown): given is string {
   return typeof given === "string" && !/[,、]/.test(given) && /.[/\\].|.\.[a-z]\w*$/i.test(given) && !existsSync(given);
 }
 
-/** The first two columns, below any title and header. */
-export async function readWordPairs(path: string, options: TextFileOptions): Promise<[string, string][]> {
-  const rows = await readTable(path, 2, options);
-  const header = rows
-    .slice(0, 3)
-    .findIndex(({ cells }) => cells.length > 1 && cells.slice(0, 2).every((cell) => PAIR_HEADING.test(cell)));
-  const start = header >= 0 ? header + 1 : rows.findIndex(({ cells }) => cells.length > 1);
-  if (start < 0 || start === rows.length)
-    throw new InputError(`${sourceName(path)} has no pairs of words. Put one pair on each line.`, {
+/** The columns that are headed as source and target, or else the first two. */
+export async function readWordPairs(path: string, options: TableOptions): Promise<[string, string][]> {
+  const table = await readTable(path, PAIR_LIST, options);
+  const [headedSource, headedTarget] = [table.headed("source")[0], table.headed("target")[0]];
+  const others = [
+    ...new Set([
+      ...table.headed("either"),
+      ...table.columns.filter(({ kind }) => kind === "text"),
+      ...table.columns.filter((column) => !isRowNumber(column)),
+      ...table.columns,
+    ]),
+  ].filter((column) => column !== headedSource && column !== headedTarget);
+  const [source, target] = [headedSource ?? others.shift(), headedTarget ?? others.shift()];
+  if (!source || !target || table.sample.length === 0)
+    throw new InputError(`${table.name} has no pairs of words. Put one pair on each line.`, {
       code: "EMPTY_INPUT",
-      path: sourceName(path),
+      path: table.name,
     });
-  return rows.slice(start).map(({ line, cells }) => {
-    if (cells[0] && cells[1]) return [cells[0], cells[1]];
-    throw lineError(path, line, `${quoted(cells.join(" ").trim())} is not a pair of words. Mend or remove that line.`);
+  options.onNotice?.(table.describe({ "source words": source, "target words": target }));
+  return table.rows().map(({ line, cells }) => {
+    const pair: [string, string] = [cells[source.index], cells[target.index]];
+    if (pair.every(Boolean)) return pair;
+    throw table.error(line, `${quoted(cells.join(" ").trim())} is not a pair of words. Mend or remove that line.`);
   });
 }

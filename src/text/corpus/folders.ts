@@ -1,8 +1,11 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { explainSystemError, InputError } from "../../errors.js";
+import { ByteReader } from "../../io/bytes/byte-reader.js";
 import { checkInput } from "../../io/bytes/claims.js";
-import { STANDARD_INPUT } from "../../io/bytes/source.js";
+import { unpacked } from "../../io/bytes/compression.js";
+import { readBytes, STANDARD_INPUT, sourceName } from "../../io/bytes/source.js";
+import { isVectorFile, VECTOR_HEAD_BYTES } from "../../io/reading/is-vector-file.js";
 import { counted, grouped } from "../../wording.js";
 import type { SourceSettings } from "../options.js";
 
@@ -76,4 +79,37 @@ export async function listFiles(paths: readonly string[], settings: SourceSettin
   const files = lists.flat();
   for (const { path } of files) checkInput(path);
   return files;
+}
+
+/** A reader of a file's content, and its first bytes. Standard input is not waited for beyond its first piece. */
+export async function openUnpacked(path: string, signal?: AbortSignal): Promise<{ reader: ByteReader; head: Buffer }> {
+  try {
+    const reader = await unpacked(new ByteReader(readBytes(path, signal), sourceName(path)));
+    await reader.peek(path === STANDARD_INPUT ? 1 : VECTOR_HEAD_BYTES);
+    return { reader, head: reader.bytes.subarray(reader.at, reader.at + VECTOR_HEAD_BYTES) };
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw error;
+  }
+}
+
+/** The word lists in a folder that belong to NumPy or Projector files beside them. */
+export async function listsOfVectors(
+  files: readonly CorpusFile[],
+  { signal, onNotice }: SourceSettings,
+): Promise<Set<string>> {
+  const lists = new Set<string>();
+  for (const { path } of files.filter(({ id }) => id && /(words|vocab|meta(data)?)(\.txt|\.tsv)?$/.test(id))) {
+    const stem = path.replace(/[._]?(words|vocab|meta(data)?)(\.txt|\.tsv)?$/, "");
+    const guesses = ["", ".npy", ".tsv", ".safetensors"].flatMap((extension) =>
+      ["", "vectors", "tensors", "embeddings"].map((name) => stem + name + extension),
+    );
+    for (const owner of guesses.filter((name) => statSync(name, { throwIfNoEntry: false })?.isFile())) {
+      const { reader, head } = await openUnpacked(owner, signal);
+      await reader.close();
+      if (isVectorFile(head)) lists.add(path);
+    }
+    if (lists.has(path)) onNotice?.(`Left out ${path}, which lists the words of a vector file.`);
+  }
+  return lists;
 }

@@ -1,6 +1,7 @@
 import type { CorpusSettings } from "../options.js";
 import { chooseTokenizer, guessTokenizer, japaneseOption } from "../tokenizer/choose.js";
-import { Chunker } from "../tokenizer/chunker.js";
+import { type Chunk, Chunker } from "../tokenizer/chunker.js";
+import { hasOtherLines } from "../tokenizer/mixed.js";
 import { aliasTable, createSplitters } from "../tokenizer/splitter.js";
 import { Tokenizer } from "../tokenizer/tokenizer.js";
 import type { ChunkJob } from "./chunk-tasks.js";
@@ -44,8 +45,16 @@ export async function openCorpus(
   const given = settings.phrases;
   const phrases =
     typeof given === "string"
-      ? await (await import("../phrases/phrase-list.js")).readPhrases(given, { ...settings, encoding: "utf-8" })
+      ? await (await import("../phrases/phrase-list.js")).readPhrases(given, {
+          ...settings,
+          encoding: "utf-8",
+          replaceInvalid: false,
+        })
       : given;
+  const dictionaries =
+    settings.mecabDictionary || settings.userDictionary
+      ? await (await import("../tokenizer/japanese/prepare.js")).prepareDictionaries(settings)
+      : {};
   const pieces = readPieces(corpus, settings);
   const head: Piece[] = [];
   for (let length = 0; length < SAMPLE_LENGTH; ) {
@@ -56,31 +65,41 @@ export async function openCorpus(
   }
   const texts = head.flatMap(({ content }) => (typeof content === "string" ? content.slice(0, SAMPLE_LENGTH) : []));
   const sample = texts.join("");
-  const kind =
+  const chosen =
     keepsTokens && guessTokenizer(sample) === "whitespace" ? "whitespace" : chooseTokenizer(settings, sample);
+  // Base forms are Japanese ones, so prose at the start in another language does not decide.
+  const kind = prefersLemma && chosen === "words" && settings.tokenizer === "auto" ? "japanese" : chosen;
   if (texts.length > 0) {
     if (settings.tokenizer === "auto" && !isForced)
       settings.onNotice?.(`Using \`tokenizer: "${kind}"\`: ${REASONS[kind]}.`);
     if (settings.normalize)
-      settings.onNotice?.("Widths are normalised and URLs removed, unless `normalize: false` is given.");
+      settings.onNotice?.(
+        "Widths and variants of characters are normalised, and URLs and ruby removed, unless `normalize: false` is given.",
+      );
   }
 
   try {
     const tokenizer = Tokenizer.fromChoices(
-      prefersLemma && kind === "japanese" ? { ...settings, lemma: true } : settings,
+      { ...settings, ...dictionaries, lemma: settings.lemma || (Boolean(prefersLemma) && kind === "japanese") },
       kind,
       phrases,
     );
     const table = aliases && aliasTable(aliases);
-    const splitters = createSplitters(tokenizer.settings, threadCount, showsTags).map((each) => ({
-      ...each,
-      aliases: table,
-    }));
+    let splitters = createSplitters(tokenizer.settings, threadCount, showsTags);
+    let hasMixed = false;
+    const jobFor = (chunk: Chunk, thread: number): ChunkJob => {
+      const isMixed = tokenizer.settings.mixed && !showsTags && typeof chunk === "string" && hasOtherLines(chunk, kind);
+      if (isMixed && !hasMixed) {
+        hasMixed = true;
+        if (kind !== "japanese") splitters = createSplitters(tokenizer.settings, threadCount, false, true);
+        settings.onNotice?.("Some lines are in another language. Each takes the tokenizer that it needs.");
+      }
+      return { chunk, splitter: { ...splitters[thread], isMixed, aliases: table } };
+    };
     async function* jobs(): AsyncGenerator<ChunkJob> {
       const chunker = new Chunker(kind);
       let count = 0;
-      const takeJobs = () =>
-        chunker.ready.splice(0).map((chunk) => ({ chunk, splitter: splitters[count++ % threadCount] }));
+      const takeJobs = () => chunker.ready.splice(0).map((chunk) => jobFor(chunk, count++ % threadCount));
       const add = (piece: Piece) => {
         onPiece?.(piece);
         chunker.add(piece.content);

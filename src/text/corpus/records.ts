@@ -1,19 +1,17 @@
-// Documents that are the rows of JSON Lines, CSV or TSV.
-
-import Papa from "papaparse";
-import { InputError } from "../../errors.js";
-import { sourceName } from "../../io/bytes/source.js";
-import { countLineEnds } from "../../io/bytes/text-file.js";
-import { lineError } from "../../io/tables/table.js";
+// Documents that are records: JSON, the rows of CSV or TSV, or WikiExtractor's <doc> blocks.
+import { InputError, malformed } from "../../errors.js";
+import { parseTable, RowParser } from "../../io/tables/rows.js";
+import type { Column, TableSpec } from "../../io/tables/table.js";
 import { counted, grouped, quoted } from "../../wording.js";
 import type { SourceSettings } from "../options.js";
-import { withLineFeeds } from "../tokenizer/normalize.js";
+import { countLineEnds, withLineFeeds } from "../tokenizer/normalize.js";
 
 const MAX_RECORD_LENGTH = 2 ** 26;
-/** A header stands within this many lines of the top. */
-const HEADER_LINES = 10;
+/** Enough to show a table's header and its usual row. */
+const OPENING_LINES = 50;
 const DEFAULT_FIELD = "text";
 const ID_FIELD = "id";
+const ESCAPES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"' };
 
 interface TextRecord {
   text: string;
@@ -21,147 +19,162 @@ interface TextRecord {
   id?: string;
 }
 
-/** Takes the whole records from the start of a text, and returns them with the length that they took. */
-type RecordParser = (text: string, line: number, isLast: boolean) => { records: TextRecord[]; used: number };
+/** Adds the whole records at the start of a text, which starts at `line`, to `records`. Returns the rest. */
+type RecordParser = (text: string, line: number, isLast: boolean, records: TextRecord[]) => string;
 
-const sameName = (a: string, b: string) => a.trim().toLowerCase() === b.trim().toLowerCase();
-
-function missingField(path: string, line: number, field: string, option: string, names: readonly string[]): InputError {
-  return lineError(
-    path,
-    line,
-    `there is no field ${quoted(field)}, only ${names.slice(0, 12).map(quoted).join(", ")}. Name one with ${option}.`,
-  );
+function jsonRecord(
+  value: unknown,
+  fail: (cause: string) => Error,
+  { textField = DEFAULT_FIELD, labelField }: SourceSettings,
+): TextRecord {
+  const record: Record<string, unknown> = Object(value);
+  const keyOf = (wanted: string) =>
+    Object.hasOwn(record, wanted)
+      ? wanted
+      : Object.keys(record).find((key) => key.trim().toLowerCase() === wanted.trim().toLowerCase());
+  const field = (wanted: string, option: string) => {
+    const name = keyOf(wanted);
+    if (name === undefined)
+      throw fail(
+        `there is no field ${quoted(wanted)}, only ${Object.keys(record).slice(0, 12).map(quoted).join(", ")}. Name one with ${option}.`,
+      );
+    if (record[name] instanceof Object) throw fail(`the field ${quoted(name)} holds a list or an object, not text.`);
+    return String(record[name] ?? "");
+  };
+  const id = record[keyOf(ID_FIELD) ?? ID_FIELD];
+  return {
+    id: typeof id === "string" || typeof id === "number" ? String(id) : undefined,
+    text: withLineFeeds(field(textField, "`textField`")),
+    label: labelField && field(labelField, "`labelField`"),
+  };
 }
 
-function jsonParser(path: string, { textField = DEFAULT_FIELD, labelField }: SourceSettings): RecordParser {
-  const readRecord = (json: string, line: number): TextRecord => {
-    let record: Record<string, unknown>;
-    try {
-      record = Object(JSON.parse(json));
-    } catch {
-      throw lineError(path, line, `${quoted(json)} is not valid JSON. Each line must be one object.`);
-    }
-    const field = (wanted: string, option: string) => {
-      const name = Object.hasOwn(record, wanted) ? wanted : Object.keys(record).find((key) => sameName(key, wanted));
-      if (name === undefined) throw missingField(path, line, wanted, option, Object.keys(record));
-      if (record[name] instanceof Object)
-        throw lineError(path, line, `the field ${quoted(name)} holds a list or an object, not text.`);
-      return String(record[name] ?? "");
-    };
-    const id = record[Object.keys(record).find((key) => sameName(key, ID_FIELD)) ?? ID_FIELD];
-    return {
-      id: typeof id === "string" || typeof id === "number" ? String(id) : undefined,
-      text: withLineFeeds(field(textField, "`textField`")),
-      label: labelField && field(labelField, "`labelField`"),
-    };
-  };
-  return (text, line, isLast) => {
+function jsonLinesParser(path: string, settings: SourceSettings): RecordParser {
+  return (text, firstLine, isLast, records) => {
     const used = isLast ? text.length : text.lastIndexOf("\n") + 1;
-    return {
-      records: text
-        .slice(0, used)
-        .split("\n")
-        .flatMap((json, index) => (json.trim() ? [readRecord(json, line + index)] : [])),
-      used,
-    };
-  };
-}
-
-/** Finds the delimiter and the header: the widest row near the top that names the field. A number needs no header. */
-function findHeader(text: string, path: string, firstLine: number, field: string) {
-  const lines = text.split("\n", HEADER_LINES);
-  const isNumber = /^[1-9]\d*$/.test(field);
-  const rows = ["\t", ",", ";", "|"]
-    .flatMap((delimiter) =>
-      lines.map((line, index) => ({
-        delimiter,
-        index,
-        cells: Papa.parse<string[]>(line, { delimiter }).data[0] ?? [],
-      })),
-    )
-    .sort((a, b) => b.cells.length - a.cells.length);
-  const header = rows.find(({ cells }) => cells.some((cell) => sameName(cell, field)));
-  if (header) return { delimiter: header.delimiter, headings: header.cells, linesAbove: header.index + 1 };
-  const widest =
-    rows.find(({ delimiter, cells }) => delimiter === "\t" && cells.length > 1) ??
-    rows.find(({ index }) => index === 0) ??
-    rows[0];
-  if (!isNumber) throw missingField(path, firstLine + widest.index, field, "`textField`", widest.cells);
-  return { delimiter: widest.delimiter, headings: undefined, linesAbove: 0 };
-}
-
-function tableParser(path: string, { textField = DEFAULT_FIELD, labelField }: SourceSettings): RecordParser {
-  let layout: ReturnType<typeof findHeader> | undefined;
-  let ignoresQuotes = false;
-  let width: number | undefined;
-  return (whole, firstLine, isLast) => {
-    let [line, start] = [firstLine, 0];
-    if (!layout) {
-      if (!isLast && countLineEnds(whole) < HEADER_LINES) return { records: [], used: 0 };
-      layout = findHeader(whole, path, line, textField);
-      for (let left = layout.linesAbove; left > 0; left--, line++)
-        start = whole.indexOf("\n", start) + 1 || whole.length;
-    }
-    const { delimiter, headings = [] } = layout;
-    const columnOf = (field: string, option: string) => {
-      const column = headings.findIndex((heading) => sameName(heading, field));
-      if (column < 0 && !/^[1-9]\d*$/.test(field)) throw missingField(path, line - 1, field, option, headings);
-      return column < 0 ? Number(field) - 1 : column;
-    };
-    const [textColumn, labelColumn] = [
-      columnOf(textField, "`textField`"),
-      labelField ? columnOf(labelField, "`labelField`") : -1,
-    ];
-    const idColumn = headings.findIndex((heading) => sameName(heading, ID_FIELD));
-    const text = whole.slice(start, isLast ? undefined : whole.lastIndexOf("\n") + 1);
-    const parse = (): Papa.ParseResult<string[]> =>
-      new Papa.Parser({ delimiter, newline: "\n", fastMode: ignoresQuotes || undefined }).parse(text, 0, !isLast);
-    let parsed = parse();
-    // Most TSV knows no quoting, and then a text may well begin with a quotation mark.
-    if (parsed.errors.length > 0 && delimiter === "\t") {
-      ignoresQuotes = true;
-      parsed = parse();
-    }
-    const records: TextRecord[] = [];
-    for (const [index, cells] of parsed.data.entries()) {
-      if (parsed.errors[0]?.row === index) break;
-      const filled = cells.findLastIndex((cell) => cell.trim()) + 1;
-      if (filled > 0) {
-        width ??= headings.length || cells.length;
-        if (filled > width || cells.length <= Math.max(textColumn, labelColumn)) {
-          throw lineError(
-            path,
-            line,
-            `the row has ${counted(cells.length, "cell")} in place of ${Math.max(width, textColumn + 1)}. Quote text that holds the separator.`,
-          );
-        }
-        records.push({ text: cells[textColumn], label: cells[labelColumn]?.trim(), id: cells[idColumn]?.trim() });
+    for (const [index, json] of text.slice(0, used).split("\n").entries()) {
+      if (!json.trim()) continue;
+      const fail = (cause: string) => malformed({ path, line: firstLine + index }, cause);
+      let value: unknown;
+      try {
+        value = JSON.parse(json);
+      } catch {
+        throw fail(`${quoted(json)} is not valid JSON. Each line must be one object.`);
       }
-      line += cells.reduce((lines, cell) => lines + countLineEnds(cell), 1);
+      records.push(jsonRecord(value, fail, settings));
     }
-    if (parsed.errors.length > 0)
-      throw lineError(path, line, 'a quotation mark is out of place. Write one inside a text as "".');
-    return { records, used: isLast ? whole.length : start + parsed.meta.cursor };
+    return text.slice(used);
   };
 }
 
-/** The documents of a file whose lines are JSON objects or table rows, a batch at a time. */
+/** An array of objects is parsed whole. */
+function jsonArrayParser(path: string, settings: SourceSettings): RecordParser {
+  return (text, line, isLast, records) => {
+    if (!isLast) return text;
+    let values: unknown[];
+    try {
+      values = JSON.parse(text);
+    } catch (error) {
+      throw malformed({ path, line }, `the array that starts here is not valid JSON: ${(error as Error).message}`);
+    }
+    for (const [index, value] of values.entries())
+      records.push(jsonRecord(value, (cause) => malformed({ path, row: index + 1 }, cause), settings));
+    return "";
+  };
+}
+
+function wikiParser(path: string): RecordParser {
+  return (text, line, isLast, records) => {
+    const block = /\s*<doc id="([^"]*)".*\n([\s\S]*?)^<\/doc>/my;
+    let used = 0;
+    for (let found = block.exec(text); found; found = block.exec(text)) {
+      records.push({
+        id: found[1],
+        text: found[2].trimEnd().replace(/&(amp|lt|gt|quot);/g, (_, name) => ESCAPES[name]),
+      });
+      used = block.lastIndex;
+    }
+    const rest = text.slice(used).trimStart();
+    if (isLast ? rest : rest.length > 8 && !rest.startsWith("<doc "))
+      throw malformed(
+        { path, line: line + countLineEnds(text) - countLineEnds(rest) },
+        "this is no whole <doc> … </doc> of WikiExtractor's. The file may be cut short.",
+      );
+    return text.slice(used);
+  };
+}
+
+function tableParser(path: string, { textField = DEFAULT_FIELD, labelField, onTable }: RecordSettings): RecordParser {
+  const spec: TableSpec = {
+    roles: {
+      text: { option: "textField", given: textField },
+      label: { option: "labelField", given: labelField },
+      id: { heading: /^(doc(ument)? )?id$/ },
+    },
+    fewestCells: 1,
+    headsLoneColumn: true,
+    hasSpaces: true,
+    hasProse: true,
+  };
+  let read: ((text: string, isLast: boolean, records: TextRecord[]) => string) | undefined;
+  const open = (opening: string, firstLine: number, isWhole: boolean) => {
+    const table = parseTable("\n".repeat(firstLine - 1) + opening, path, spec, isWhole);
+    const [[text], [label], [id]]: (Column | undefined)[][] = ["text", "label", "id"].map((role) => table.headed(role));
+    onTable?.(table.describe({ text, labels: label, ids: id }), table.header?.cells.join() ?? "");
+    const parser = new RowParser(opening, path, spec, firstLine);
+    const { header } = table;
+    const [textAt, labelAt] = [text?.index ?? 0, label?.index ?? -1];
+    let width = header?.cells.length;
+    return (more: string, isLast: boolean, records: TextRecord[]) =>
+      parser.parse(more, isLast, ({ line, cells }) => {
+        const filled = cells.findLastIndex((cell) => cell.trim()) + 1;
+        if (
+          filled === 0 ||
+          line <= (header?.line ?? 0) ||
+          (header && cells[textAt] === header.cells[textAt] && cells[0] === header.cells[0])
+        )
+          return;
+        width ??= cells.length;
+        if (filled > width || cells.length <= Math.max(textAt, labelAt))
+          throw table.error(
+            line,
+            `the row has ${counted(cells.length, "cell")} in place of ${Math.max(width, textAt + 1)}. Quote text that holds the separator.`,
+          );
+        records.push({ text: cells[textAt], label: cells[labelAt]?.trim(), id: cells[id?.index ?? -1]?.trim() });
+      });
+  };
+  return (text, line, isLast, records) => {
+    if (!read && !isLast && countLineEnds(text) < OPENING_LINES) return text;
+    read ??= open(text, line, isLast);
+    return read(text, isLast, records);
+  };
+}
+
+export type RecordSettings = SourceSettings & { onTable?: (description: string, layout: string) => void };
+
+function parserFor(opening: string, path: string, settings: RecordSettings): RecordParser {
+  if (/^\s*<doc id="/.test(opening)) return wikiParser(path);
+  if (/^\s*\[\s*\{/.test(opening)) return jsonArrayParser(path, settings);
+  return (/^\s*\{/.test(opening) || /\.(nd)?jsonl?\b/i.test(path) ? jsonLinesParser : tableParser)(path, settings);
+}
+
+/** The documents of a file of records, a batch at a time. `path` is what messages call it. */
 export async function* readRecords(
   pieces: AsyncIterable<string>,
   path: string,
-  settings: SourceSettings,
+  settings: RecordSettings,
 ): AsyncGenerator<TextRecord[]> {
   let parser: RecordParser | undefined;
   let pending = "";
   let line = 1 + settings.skipLines;
   let retryAt = 0;
   const take = (isLast: boolean) => {
-    if (!pending.trim()) return [];
-    parser ??= (/^\s*\{/.test(pending) || /\.(nd)?jsonl?\b/i.test(path) ? jsonParser : tableParser)(path, settings);
-    const { records, used } = parser(pending, line, isLast);
-    line += countLineEnds(pending.slice(0, used));
-    pending = pending.slice(used);
+    const records: TextRecord[] = [];
+    if (!pending.trim()) return records;
+    parser ??= parserFor(pending, path, settings);
+    const rest = parser(pending, line, isLast, records);
+    line += countLineEnds(pending.slice(0, pending.length - rest.length));
+    pending = rest;
     // Waiting until an unfinished record has doubled keeps the time linear.
     retryAt = 2 * pending.length;
     return records;
@@ -171,8 +184,8 @@ export async function* readRecords(
     if (pending.length >= retryAt) yield take(false);
     if (retryAt > 2 * MAX_RECORD_LENGTH) {
       throw new InputError(
-        `${sourceName(path)}, line ${grouped(line)}: a record is over the limit of ${grouped(MAX_RECORD_LENGTH)} characters. A quotation mark may not be closed.`,
-        { code: "OVER_LIMIT", path: sourceName(path), line, limit: MAX_RECORD_LENGTH },
+        `${path}, line ${grouped(line)}: a record or a JSON array is over the limit of ${grouped(MAX_RECORD_LENGTH)} characters. A quotation mark may not be closed; for an array, write JSON Lines.`,
+        { code: "OVER_LIMIT", path, line, limit: MAX_RECORD_LENGTH },
       );
     }
   }

@@ -1,11 +1,12 @@
 import { InputError } from "../../errors.js";
 import { sourceName } from "../../io/bytes/source.js";
-import { countLineEnds, readText } from "../../io/bytes/text-file.js";
+import { decodeText } from "../../io/bytes/text-file.js";
+import { isVectorFile } from "../../io/reading/is-vector-file.js";
 import { resolveOptions } from "../../options.js";
 import { quoted } from "../../wording.js";
 import { type DocumentOptions, documentOptions, type SourceSettings } from "../options.js";
-import { withLineFeeds } from "../tokenizer/normalize.js";
-import { listFiles } from "./folders.js";
+import { countLineEnds, withLineFeeds } from "../tokenizer/normalize.js";
+import { listFiles, listsOfVectors, openUnpacked } from "./folders.js";
 
 export interface Document {
   text: string;
@@ -63,12 +64,29 @@ export function isRecordFile(path: string): boolean {
   return /\.(jsonl|ndjson|csv|tsv)(\.(gz|bz2|xz))?$/i.test(path);
 }
 
-async function* readFiles(paths: readonly string[], settings: SourceSettings): AsyncGenerator<Piece> {
-  for (const { path, label, id } of await listFiles(paths, settings)) {
-    const texts = chosenLines(readText(path, settings), settings);
-    if (settings.textField || isRecordFile(path)) {
+/** WikiExtractor's two outputs have no extension, and JSON may have any. */
+const RECORDS = /^(\ufeff)?\s*(<doc id="|(\[\s*)?\{\s*"[^"\n]*" *:)/;
+
+async function* readFiles(paths: readonly string[], given: SourceSettings): AsyncGenerator<Piece> {
+  const layouts = new Set<string>();
+  // A folder may hold thousands of tables of one kind.
+  const onTable = (description: string, layout: string) =>
+    layouts.size < layouts.add(layout).size && given.onNotice?.(description);
+  const settings = { ...given, onTable };
+  const files = await listFiles(paths, settings);
+  const wordLists = await listsOfVectors(files, settings);
+  for (const { path, label, id } of files) {
+    if (wordLists.has(path)) continue;
+    const { reader, head } = await openUnpacked(path, settings.signal);
+    if (id && isVectorFile(head)) {
+      await reader.close();
+      settings.onNotice?.(`Left out ${path}, which holds vectors.`);
+      continue;
+    }
+    const texts = chosenLines(decodeText(reader, settings), settings);
+    if (settings.textField || isRecordFile(path) || RECORDS.test(head.toString("utf8", 0, 200))) {
       const { readRecords } = await import("./records.js");
-      for await (const records of readRecords(texts, path, settings)) {
+      for await (const records of readRecords(texts, reader.name, settings)) {
         for (const record of records)
           yield { content: `${record.text}\n`, label: record.label ?? label, id: record.id, endsDocument: true };
       }

@@ -1,26 +1,33 @@
 // A table of phrases, with spaces between the words of each. A plain list of them serves too.
 import Papa from "papaparse";
-import type { TextFileOptions } from "../../io/bytes/text-file.js";
-import { cellNumber, lineError, readTable } from "../../io/tables/table.js";
+import { readTable, type TableOptions } from "../../io/tables/read-table.js";
+import { cellNumber } from "../../io/tables/table.js";
 import { quoted } from "../../wording.js";
 import type { Phrase } from "../tokenizer/phrases.js";
 
 /** These get an apostrophe before them: what a spreadsheet takes for a formula, and what we take for a comment or a guard. */
 const GUARDED = /^[=+\-@#']/;
 
-export async function readPhrases(path: string, options: TextFileOptions): Promise<Phrase[]> {
-  const rows = await readTable(path, 1, options);
-  const header = rows.slice(0, 3).findIndex(({ cells }) => cells.some((cell) => /^phrases?$/i.test(cell)));
-  const [phraseColumn, passColumn] = [/^phrases?$/i, /^pass$/i].map(
-    (name) => rows[header]?.cells.findIndex((cell) => name.test(cell)) ?? -1,
-  );
-  return rows.slice(header + 1).map(({ line, cells }) => {
-    const cell = cells[Math.max(0, phraseColumn)] ?? "";
+const PHRASE = /^phrases?$/;
+const PHRASE_LIST = {
+  roles: { phrase: { heading: PHRASE, telling: PHRASE }, pass: { heading: /^pass$/ } },
+  fewestCells: 1,
+  headsLoneColumn: true,
+  hasSpaces: true,
+};
+
+export async function readPhrases(path: string, options: TableOptions): Promise<Phrase[]> {
+  const table = await readTable(path, PHRASE_LIST, options);
+  const column = table.headed("phrase")[0] ?? table.columns.find(({ kind }) => kind === "text") ?? table.columns[0];
+  const passColumn = table.headed("pass")[0]?.index;
+  if (table.columns.length > 1) options.onNotice?.(table.describe({ phrases: column }));
+  return table.rows().map(({ line, cells }) => {
+    const cell = cells[column.index] ?? "";
     const words = (cell[0] === "'" && GUARDED.test(cell.slice(1)) ? cell.slice(1) : cell).split(/[ \u3000]+/);
     const pass = cells[passColumn] ? cellNumber(cells[passColumn]) : 1;
     if (words.length < 2)
-      throw lineError(path, line, `${quoted(cell)} is one word. Put a space between the words of a phrase.`);
-    if (!(pass >= 1)) throw lineError(path, line, `the pass ${quoted(cells[passColumn])} is not a number from 1 up.`);
+      throw table.error(line, `${quoted(cell)} is one word. Put a space between the words of a phrase.`);
+    if (!(pass >= 1)) throw table.error(line, `the pass ${quoted(cells[passColumn])} is not a number from 1 up.`);
     return { words, pass };
   });
 }

@@ -44,6 +44,8 @@ export function textOptionsFor(tokenizer: Tokenizer | undefined, given: TextOpti
   const { stored, settings } = tokenizer ?? {};
   const asked = Object.entries(pickOptions(textOptions, given)).filter(([, value]) => value !== undefined);
   const overridesTokenizer = given.tokenizer && given.tokenizer !== stored?.tokenizer;
-  const inherited = overridesTokenizer ? { lowercase: stored?.lowercase, normalize: stored?.normalize } : stored;
+  const inherited = overridesTokenizer
+    ? { lowercase: stored?.lowercase, normalize: stored?.normalize, textRules: stored?.textRules }
+    : stored;
   return { ...inherited, ...Object.fromEntries(asked), phrases: given.phrases ?? settings?.phrases };
 }

@@ -1,43 +1,118 @@
 import { SENTENCE_END, type TextChunk, TOKEN_END } from "./chunk.js";
-import { type AnalyserThread, analyse, analysersForThreads, sharedAnalyser } from "./japanese/analyser.js";
-import { normalizeText } from "./normalize.js";
+import { Chunker } from "./chunker.js";
+import {
+  type AnalyserThread,
+  analyse,
+  analysersForThreads,
+  HAS_ANALYSER,
+  sharedAnalyser,
+} from "./japanese/analyser.js";
+import { tokenizerForLine } from "./mixed.js";
+import { normalizeText, type Spelling } from "./normalize.js";
 import type { TextSettings } from "./options.js";
-import { joinPhrases, phraseTables } from "./phrases.js";
+import { JOINER, joinPhrases, phraseTables } from "./phrases.js";
 import { spaceWords } from "./words.js";
+
+const SPACE = 0x20;
 
 /** All that one thread needs to split text. It can be sent to a worker. */
 export interface Splitter {
   /** Absent for one that is only given tokens. */
-  readonly rules?: Pick<TextSettings, "tokenizer" | "normalize" | "lowercase">;
+  readonly rules?: Spelling & Pick<TextSettings, "tokenizer" | "lemma">;
+  /** Whether each line takes the tokenizer that it needs. */
+  readonly isMixed?: boolean;
   readonly analyser?: AnalyserThread;
   readonly phrases?: readonly Int32Array[];
   /** From `aliasTable`. */
   readonly aliases?: ReadonlyMap<string, string>;
 }
 
-function withoutAnalyser({ tokenizer, normalize, lowercase, phrases = [] }: TextSettings): Splitter {
-  return { rules: { tokenizer, normalize, lowercase }, phrases: phraseTables(phrases) };
+function withoutAnalyser({ tokenizer, normalize, lowercase, textRules, lemma, phrases = [] }: TextSettings): Splitter {
+  const rules = { tokenizer, normalize, lowercase, textRules, lemma };
+  // Tokens that are given as such are not normalised, so a phrase counts in both spellings.
+  const respelt =
+    textRules === 1
+      ? []
+      : phrases.flatMap(({ words, pass }) => {
+          const plain = normalizeText(words.join(" "), rules).trim();
+          return plain === words.join(" ") || !plain.includes(" ") ? [] : { words: plain.split(/ +/), pass };
+        });
+  return { rules, phrases: phraseTables(phrases.concat(respelt)) };
 }
 
 /** For the calling thread alone. */
-export function createSplitter(settings: TextSettings): Splitter {
-  return {
-    ...withoutAnalyser(settings),
-    analyser: settings.tokenizer === "japanese" ? sharedAnalyser(settings) : undefined,
-  };
+export function createSplitter(settings: TextSettings, isMixed = false): Splitter {
+  const analyses = settings.tokenizer === "japanese" || (isMixed && HAS_ANALYSER);
+  return { ...withoutAnalyser(settings), isMixed, analyser: analyses ? sharedAnalyser(settings) : undefined };
 }
 
-/** One splitter for each thread. */
-export function createSplitters(settings: TextSettings, threadCount: number, showsTags: boolean): Splitter[] {
+/** One splitter for each thread. With `analyses`, they can split Japanese whatever the usual tokenizer is. */
+export function createSplitters(
+  settings: TextSettings,
+  threadCount: number,
+  showsTags: boolean,
+  analyses = settings.tokenizer === "japanese",
+): Splitter[] {
   const common = withoutAnalyser(settings);
-  if (settings.tokenizer !== "japanese") return Array(threadCount).fill(common);
+  if (!analyses) return Array(threadCount).fill(common);
   return analysersForThreads(settings, threadCount, showsTags).map((analyser) => ({ ...common, analyser }));
 }
 
-function splitText({ rules, analyser }: Splitter, text: string): TextChunk {
+/** A dictionary's words and base forms may hold spaces and capitals, which no token of the text could. */
+function respell(bytes: Buffer, rules: NonNullable<Splitter["rules"]>): Buffer {
+  if (rules.textRules === 1) return bytes;
+  for (let at = bytes.indexOf(SPACE); at >= 0; at = bytes.indexOf(SPACE, at)) bytes[at] = JOINER.charCodeAt(0);
+  if (!rules.lemma || !rules.lowercase) return bytes;
+  const lower = bytes
+    .toString("latin1")
+    .replace(/(?<![^\xfe\xff])[^\xfe\xff]*?(?:[A-Z\xc3-\xd4]|\xef\xbc)[^\xfe\xff]*/g, (token) =>
+      Buffer.from(Buffer.from(token, "latin1").toString().toLowerCase()).toString("latin1"),
+    );
+  return Buffer.from(lower, "latin1");
+}
+
+function splitAs(kind: TextSettings["tokenizer"] | undefined, { rules, analyser }: Splitter, plain: string): TextChunk {
+  if (kind === "japanese" && analyser && rules)
+    return { bytes: respell(analyse(analyser, plain), rules), splitAtSpaces: false };
+  return {
+    bytes: Buffer.from(kind === "words" || kind === "japanese" ? spaceWords(plain) : plain),
+    splitAtSpaces: true,
+  };
+}
+
+/** Each tokenizer gets all its lines at once, and the results are put back in order. */
+function splitMixed(splitter: Splitter, usual: TextSettings["tokenizer"], plain: string): TextChunk {
+  const lines = plain.split("\n");
+  const kinds = lines.map((line) => tokenizerForLine(line, usual, true));
+  const results = new Map(
+    [...new Set(kinds)].map((kind) => {
+      const chunker = new Chunker(kind);
+      chunker.add(`${lines.filter((_, place) => kinds[place] === kind).join("\n")}\n`);
+      const parts = chunker
+        .finish()
+        .flatMap((text) => [
+          joinTokens(splitAs(kind, splitter, text as string), TOKEN_END, SENTENCE_END),
+          Buffer.of(TOKEN_END),
+        ]);
+      return [kind, { bytes: Buffer.concat(parts), at: 0 }];
+    }),
+  );
+  const inOrder = kinds.map((kind) => {
+    const result = results.get(kind) as { bytes: Buffer; at: number };
+    const start = result.at;
+    result.at = result.bytes.indexOf(SENTENCE_END, start) + 1;
+    return result.bytes.subarray(start, result.at);
+  });
+  const bytes = Buffer.concat(inOrder);
+  // The last line has not ended.
+  bytes[bytes.length - 1] = TOKEN_END;
+  return { bytes, splitAtSpaces: false };
+}
+
+function splitText(splitter: Splitter, text: string): TextChunk {
+  const { rules, isMixed } = splitter;
   const plain = rules ? normalizeText(text, rules) : text;
-  if (analyser) return { bytes: analyse(analyser, plain), splitAtSpaces: false };
-  return { bytes: Buffer.from(rules?.tokenizer === "words" ? spaceWords(plain) : plain), splitAtSpaces: true };
+  return rules && isMixed ? splitMixed(splitter, rules.tokenizer, plain) : splitAs(rules?.tokenizer, splitter, plain);
 }
 
 /** Aliases with their UTF-8 bytes as characters, so that tokens need no decoding. */

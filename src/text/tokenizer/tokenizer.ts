@@ -3,6 +3,7 @@ import { chooseTokenizer, tokenizerForWords } from "./choose.js";
 import { Chunker } from "./chunker.js";
 import { HAS_ANALYSER, openDictionaries } from "./japanese/analyser.js";
 import { joinKnown } from "./longest-match.js";
+import { hasOtherLines } from "./mixed.js";
 import { normalizeText, withLineFeeds } from "./normalize.js";
 import { type TextChoices, type TextSettings, textOptions } from "./options.js";
 import { JOINER, type Phrase } from "./phrases.js";
@@ -19,13 +20,16 @@ export class Tokenizer {
   /** Whether the settings ask for the Japanese analyser, and this build has none. */
   readonly #lacksAnalyser: boolean;
   #splitter?: Splitter;
+  #mixedSplitter?: Splitter;
   #speller?: Splitter;
 
   constructor(settings: TextSettings, isInferred = false) {
     // Without the analyser, Japanese is split by the engine's own segmenter and keeps its endings.
     const isServed = HAS_ANALYSER || settings.tokenizer !== "japanese";
-    const { lowercase, normalize, phrases } = settings;
-    this.settings = isServed ? settings : { tokenizer: "words", lemma: false, lowercase, normalize, phrases };
+    const { lowercase, normalize, textRules, phrases } = settings;
+    this.settings = isServed
+      ? settings
+      : { tokenizer: "words", lemma: false, lowercase, normalize, textRules, phrases };
     this.#lacksAnalyser = !isServed;
     this.stored = isInferred ? undefined : this.settings;
   }
@@ -36,9 +40,13 @@ export class Tokenizer {
     tokenizer: TextSettings["tokenizer"],
     phrases?: readonly Phrase[],
   ): Tokenizer {
-    const { lemma, pos, lowercase, normalize } = choices;
+    const { lemma, pos, lowercase, normalize, textRules } = choices;
+    // Lines that do not go through the analyser have no parts of speech.
+    const mixed = (choices.mixed || (choices.tokenizer === "auto" && textRules > 1)) && !pos;
     return new Tokenizer({
       tokenizer,
+      mixed,
+      textRules,
       lemma,
       pos,
       lowercase,
@@ -58,8 +66,7 @@ export class Tokenizer {
 
   /** An inferred tokenizer may differ from the one that made the words, so it leaves whole what `isWord` knows. */
   split(text: string, isWord?: (piece: string) => boolean): string[] {
-    this.#splitter ??= createSplitter(this.settings);
-    const splitter = this.#splitter;
+    const splitter = this.#splitterFor(text);
     if (this.#lacksAnalyser && isWord) return joinKnown(this.#tokens(splitter, text), isWord);
     if (this.stored || !isWord) return this.#tokens(splitter, text);
     const pieces = text.split(/[ \t\n\r]+/);
@@ -81,6 +88,16 @@ export class Tokenizer {
     this.#speller ??= createSplitter({ ...settings, pos: undefined });
     const [stem = plain, ...endings] = tokensOf(this.#speller, word);
     return endings.every((ending) => settings.lemma && ENDING.test(ending)) ? stem : plain;
+  }
+
+  #splitterFor(text: string): Splitter {
+    const { settings } = this;
+    if (settings.mixed && hasOtherLines(text, settings.tokenizer)) {
+      this.#mixedSplitter ??= createSplitter(settings, true);
+      return this.#mixedSplitter;
+    }
+    this.#splitter ??= createSplitter(settings);
+    return this.#splitter;
   }
 
   #tokens(splitter: Splitter, content: string | readonly string[]): string[] {

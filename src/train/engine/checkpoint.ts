@@ -72,7 +72,7 @@ async function readState({ name, metadata, tensors }: TensorFile, version: numbe
     position.epoch >= 0 &&
     (version === 1 || tensors.has(CHECKSUMS))
   )
-    return state;
+    return { ...state, settings: { textRules: 1, ...settings } };
   throw damaged(name, "its state lacks a part");
 }
 
@@ -93,20 +93,26 @@ export class Checkpoint {
   readonly path: string;
   /** The state to go on from. */
   readonly saved?: State;
-  readonly #settings: CheckpointMetadata;
+  readonly settings: CheckpointMetadata;
   readonly #hooks: Hooks;
   #isFailing = false;
 
   private constructor(path: string, settings: CheckpointMetadata, hooks: Hooks, saved?: State) {
     this.path = path;
     this.saved = saved;
-    this.#settings = settings;
+    this.settings = settings;
     this.#hooks = hooks;
     if (saved) this.#requireSame(saved.settings, settings, "other settings", optionText);
   }
 
-  /** Checks all that can be checked before the corpus is read. `settings` are the options that change what is learnt. */
-  static async open(path: string, settings: CheckpointMetadata, resume: boolean, hooks: Hooks): Promise<Checkpoint> {
+  /** Checks all that can be checked before the corpus is read. `settings` are the options that change what is learnt.
+   * Those that are `adopted` take their saved value, since their default may differ from that of the release that saved it. */
+  static async open(
+    path: string,
+    settings: CheckpointMetadata,
+    { resume, adopted }: { resume: boolean; adopted: readonly string[] },
+    hooks: Hooks,
+  ): Promise<Checkpoint> {
     await checkWritable(path);
     const state = existsSync(path) ? await useCheckpoint(path, readState) : undefined;
     if (resume && !state) hooks.onNotice?.(`There is no checkpoint at ${path}, so training starts from the beginning.`);
@@ -115,7 +121,9 @@ export class Checkpoint {
         code: "WOULD_OVERWRITE",
         path,
       });
-    return new Checkpoint(path, settings, hooks, resume ? state : undefined);
+    const saved = resume ? state : undefined;
+    const taken = saved && Object.fromEntries(adopted.map((name) => [name, saved.settings[name]]));
+    return new Checkpoint(path, { ...settings, ...taken }, hooks, saved);
   }
 
   async restore(trainer: Trainer, corpus: CheckpointMetadata): Promise<void> {
@@ -133,7 +141,7 @@ export class Checkpoint {
   /** No job may be running. A checkpoint only protects a run, so one that cannot be written does not end it. */
   async save(trainer: Trainer, corpus: CheckpointMetadata, threads: number, position: TrainingPosition): Promise<void> {
     const { signal, onNotice } = this.#hooks;
-    const state: State = { position, threads, settings: this.#settings, corpus };
+    const state: State = { position, threads, settings: this.settings, corpus };
     const metadata = { format: KIND.format, version: String(KIND.version), state: JSON.stringify(state) };
     const tensors = {
       inputs: arrayTensor("F32", trainer.inputTable),

@@ -3,17 +3,19 @@ import type { Space } from "../../embedding/options.js";
 import { InputError } from "../../errors.js";
 import type { EdgeList } from "../../graph/edge-list.js";
 import { buildGraph, type Graph } from "../../graph/graph.js";
+import { NO_NODE } from "../../graph/kernel.js";
 import { type NamedPoints, receivePoints } from "../../graph/named-points.js";
 import { rankEdges } from "../../graph/ranking.js";
-import { type EdgeSource, parseEdges } from "../../graph/read-edges.js";
+import { type EdgeSource, parseEdges } from "../../graph/reading/read-edges.js";
 import { splitEdges } from "../../graph/split.js";
 import { Pool } from "../../runtime/pool.js";
-import { counted } from "../../wording.js";
+import { counted, quoted } from "../../wording.js";
 import { fitPoints } from "./fit.js";
 import type { HierarchyProgress, HierarchySettings } from "./options.js";
 
 /** The closing score takes a sample of the nodes where all would take over about ten seconds of one core. */
 const RANKING_BUDGET = 6e9;
+const [LISTED_ROOTS, LISTED_LEVELS] = [5, 24];
 
 type OldPoints = NamedPoints & { readonly edges?: Uint32Array };
 
@@ -36,11 +38,7 @@ export async function embedGraph(
   const { undirected, holdOut } = settings;
   const fixed = into && receivePoints(into);
   const notices: string[] = [];
-  const list = parseEdges(
-    source,
-    { ...settings, onNotice: (notice) => notices.push(notice) },
-    (name) => fixed?.vocabulary.find(name) !== undefined,
-  );
+  const list = parseEdges(source, { ...settings, onNotice: (notice) => notices.push(notice) }, into);
   for (const notice of notices) await report({ notice });
   if (into) addStoredEdges(list, into);
   const graph = buildGraph(list, undirected);
@@ -95,11 +93,26 @@ function addStoredEdges(list: EdgeList, { words, edges = new Uint32Array() }: Ol
   for (let at = 0; at < edges.length; at += 2) list.addEdge(words[edges[at]], words[edges[at + 1]]);
 }
 
-function describe({ names, pairs, positives, links }: Graph, undirected: boolean): string {
+function describe({ names, pairs, positives, links, parents }: Graph, undirected: boolean): string {
   const size = `Read ${counted(names.length, "node")} and ${counted(pairs.length / 2, undirected ? "edge" : "direct edge")}`;
   if (undirected) return `${size}.`;
   const [roots, leaves] = [positives, links].map((lists) => names.filter((_, node) => lists.count(node) === 0).length);
   const hint =
     roots > leaves ? " With more roots than leaves, the columns may be the other way round: see `parentFirst`." : "";
-  return `${size}, with ${counted(roots, "root")} and ${counted(positives.pairCount, "pair")} of a node and an ancestor.${hint}`;
+  const depths = new Uint32Array(names.length);
+  for (const [node, parent] of parents.entries()) depths[node] = parent === NO_NODE ? 0 : depths[parent] + 1;
+  const deepest = depths.reduce((best, depth, node) => (depth > depths[best] ? node : best), 0);
+  const path: string[] = [];
+  for (let node = deepest; node !== NO_NODE; node = parents[node]) path.push(quoted(names[node]));
+  const shown =
+    path.length > LISTED_LEVELS ? path.toSpliced(LISTED_LEVELS / 2, path.length - LISTED_LEVELS, "…") : path;
+  const rootNames = names
+    .filter((_, node) => parents[node] === NO_NODE)
+    .slice(0, LISTED_ROOTS)
+    .map(quoted);
+  return [
+    `${size}, in ${counted(path.length, "level")}, with ${counted(positives.pairCount, "pair")} of a node and an ancestor.`,
+    `${counted(roots, "root")}: ${rootNames.join(", ")}${roots > LISTED_ROOTS ? " and more" : ""}.${hint}`,
+    `A longest path: ${shown.toReversed().join(" > ")}.`,
+  ].join("\n");
 }

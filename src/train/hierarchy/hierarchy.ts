@@ -2,7 +2,7 @@ import { Embedding } from "../../embedding/embedding.js";
 import { Vocabulary } from "../../embedding/vocabulary.js";
 import { OptionError } from "../../errors.js";
 import type { RankScore } from "../../graph/ranking.js";
-import { type Edges, isFew, readEdgeSource } from "../../graph/read-edges.js";
+import { type Edges, isFew, readEdgeSource } from "../../graph/reading/read-edges.js";
 import { resolveOptions } from "../../options.js";
 import { runInBackground } from "../../runtime/background.js";
 import { DenseRows } from "../../storage/dense-rows.js";
@@ -43,7 +43,7 @@ export async function hierarchy(
 
   onOutline?.({ space, words: fixed?.words, reachesRim: space === "poincare" && settings.recipe === "default" });
 
-  const source = await readEdgeSource(edges, { encoding: settings.encoding, signal });
+  const source = await readEdgeSource(edges, { ...settings, signal });
   const into = fixed && { space, words: fixed.words, matrix: fixed.matrix, edges: fixed.metadata.edges };
   let added: readonly string[] = [];
   const onReport = (message: GraphReport) => {

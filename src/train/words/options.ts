@@ -115,6 +115,8 @@ const FREE_ON_RESUMING = [
   "rule",
   "phrases",
   "vocabulary",
+  "mixed",
+  "replaceInvalid",
   "mecabDictionary",
   "userDictionary",
 ];

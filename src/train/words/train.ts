@@ -125,11 +125,14 @@ export async function planTraining(given: TrainOptions): Promise<Training> {
 
 /** It leaves the checkpoint for the caller to remove once the result is safe. */
 export async function runTraining(corpus: Corpus, training: Training): Promise<Embedding> {
-  const { settings, hooks } = training;
+  const { hooks } = training;
   const { signal } = hooks;
-  const checkpoint = settings.checkpoint
-    ? await Checkpoint.open(settings.checkpoint, lastingSettings(settings), settings.resume, hooks)
+  const { checkpoint: path, resume } = training.settings;
+  const adopted = hooks.textRules === undefined ? ["textRules"] : [];
+  const checkpoint = path
+    ? await Checkpoint.open(path, lastingSettings(training.settings), { resume, adopted }, hooks)
     : undefined;
+  const settings = { ...training.settings, ...checkpoint?.settings };
   const listed = settings.vocabulary
     ? new Set(await (await import("../../io/tables/word-list.js")).readWords(settings.vocabulary, settings))
     : undefined;
@@ -143,7 +146,7 @@ export async function runTraining(corpus: Corpus, training: Training): Promise<E
       Pool.use(settings.threads, ending.signal, (pool) =>
         learn(
           corpus,
-          { ...training, name: corpusName(corpus), pool, spool, listed },
+          { ...training, settings, name: corpusName(corpus), pool, spool, listed },
           checkpoint,
           () => checkpoint && listening.abort(),
         ),

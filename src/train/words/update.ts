@@ -6,11 +6,13 @@ import { bucketsOf, Subwords } from "../../embedding/subwords.js";
 import { Vocabulary } from "../../embedding/vocabulary.js";
 import { InputError, OptionError } from "../../errors.js";
 import { addScaled } from "../../math/vector.js";
-import { optionText } from "../../options.js";
+import { optionText, resolveOptions } from "../../options.js";
 import { DenseRows } from "../../storage/dense-rows.js";
 import type { Rows } from "../../storage/rows.js";
 import { corpusOptionsFor } from "../../text/corpus/word-counts.js";
-import { joinUserDictionaries, readUserDictionary } from "../../text/tokenizer/japanese/user-dictionary.js";
+import { corpusOptions } from "../../text/options.js";
+import { joinUserDictionaries } from "../../text/tokenizer/japanese/user-dictionary.js";
+import type { UserDictionary } from "../../text/tokenizer/options.js";
 import type { Trainer } from "../engine/trainer.js";
 import type { InputRows } from "./input-rows.js";
 import type { TrainOptions, TrainSettings } from "./options.js";
@@ -50,10 +52,26 @@ export async function openStart(options: TrainOptions): Promise<{ start?: Embedd
   }
   const keepOutputs = options.keepOutputs ?? (Boolean(outputs) && !isHierarchical && !options.vocabulary);
   const text = corpusOptionsFor([start], options);
-  const added = typeof text.userDictionary === "string" ? readUserDictionary(text.userDictionary) : text.userDictionary;
+  const dictionaries = options.userDictionary
+    ? await (await import("../../text/tokenizer/japanese/prepare.js")).prepareDictionaries({
+        ...text,
+        ...resolveOptions(corpusOptions, text),
+      })
+    : text;
+  const added = dictionaries.userDictionary as UserDictionary | undefined;
   // Without their entries, the old words could not be found in text any more.
-  const userDictionary = added && joinUserDictionaries([start.textSettings?.userDictionary, added]);
-  return { start, options: { ...options, ...text, userDictionary, ...fixed, keepOutputs } };
+  const userDictionary = text.userDictionary && joinUserDictionaries([start.textSettings?.userDictionary, added]);
+  return {
+    start,
+    options: {
+      ...options,
+      ...text,
+      mecabDictionary: dictionaries.mecabDictionary,
+      userDictionary,
+      ...fixed,
+      keepOutputs,
+    },
+  };
 }
 
 /** Sets the rows that `start` knows, so that each old word has its old vector. */

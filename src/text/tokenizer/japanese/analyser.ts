@@ -1,13 +1,18 @@
 import { InputError, OptionError } from "../../../errors.js";
-import { createArena } from "../../../runtime/arena.js";
 import { instantiate } from "../../../runtime/kernels.js";
 import { layOut, layOutPerThread } from "../../../runtime/layout.js";
 import { quoted } from "../../../wording.js";
-import type { TextChoices, TextSettings } from "../options.js";
+import type { TextChoices, TextSettings, UserDictionary } from "../options.js";
 import type { Dictionary } from "./dictionary.js";
 import type { Lexicon } from "./lexicon.js";
 import { findDictionary, identifyDictionary } from "./system-dictionary.js";
-import { compileUserDictionary, readUserDictionary } from "./user-dictionary.js";
+import {
+  compileUserDictionary,
+  joinChecked,
+  readUserDictionary,
+  respeltEntries,
+  userDictionaryPaths,
+} from "./user-dictionary.js";
 
 export const HAS_ANALYSER = true;
 
@@ -64,71 +69,70 @@ function needsFeatures({ lemma, pos, userDictionary }: TextSettings | TextChoice
 /** Reads the dictionaries that are given as paths. */
 export function openDictionaries(choices: TextChoices): Pick<TextSettings, "mecabDictionary" | "userDictionary"> {
   const { mecabDictionary: system, userDictionary: user } = choices;
+  const mecabDictionary = typeof system === "string" ? identifyDictionary(system, needsFeatures(choices)) : system;
+  if (!user || (typeof user === "object" && "name" in user))
+    return { mecabDictionary, userDictionary: (user as UserDictionary) || undefined };
   return {
-    mecabDictionary: typeof system === "string" ? identifyDictionary(system, needsFeatures(choices)) : system,
-    userDictionary: typeof user === "string" ? readUserDictionary(user) : user,
+    mecabDictionary,
+    userDictionary: joinChecked(
+      userDictionaryPaths(user).map(readUserDictionary),
+      findDictionary(mecabDictionary, true),
+    ),
   };
 }
 
-/** Copies a system dictionary into a memory that the kernel can read, with room for some threads and for `UserTables`. */
-function loadSystem(dictionary: Dictionary, withFeatures: boolean, threadCount: number, userRoom: number) {
-  const { system, unknown, matrix, characters, unknownWords } = dictionary;
-  const features = withFeatures ? system.features : Buffer.alloc(0);
-  const parts = [
-    matrix,
-    characters,
-    new Uint8Array(unknownWords.buffer),
-    ...partsOf({ ...system, features }),
-    ...partsOf(unknown),
-  ];
-  const { addresses, end } = layOut(sizesOf(parts));
-  const own = layOutPerThread(THREAD_SIZES, threadCount, end);
-  const memory = createArena(own.end + userRoom);
-  for (const [index, part] of parts.entries()) new Uint8Array(memory.buffer).set(part, addresses[index]);
-  const views = parts.map(({ length }, index) => Buffer.from(memory.buffer, addresses[index], length));
-  const places = Object.values(addresses);
-  return {
-    memory,
-    threads: own.threads,
-    variables: { matrix: places[0], characters: places[1], unknownWords: places[2], matrixWidth: dictionary.shape[0] },
-    lexicons: { system: places.slice(3, 6), unknown: places.slice(6) },
-    user: { address: own.end, room: userRoom },
-    /** The large parts as views of the memory. */
-    views: { matrix: views[0], system: { trie: views[3], entries: views[4], features: views[5] } },
-  };
+/** Takes the room after a dictionary for some threads and for `UserTables`. If that is taken, the dictionary is read again. */
+function loadSystem(given: Dictionary, threadCount: number, userRoom: number) {
+  const needed = layOutPerThread(THREAD_SIZES, threadCount, 0).end + userRoom + 2 ** 12;
+  const dictionary = (given.spare?.bytes ?? 0) >= needed ? given : given.readAgain(needed);
+  const own = layOutPerThread(THREAD_SIZES, threadCount, dictionary.spare?.address ?? 0);
+  dictionary.spare = undefined;
+  return { dictionary, threads: own.threads, user: { address: own.end, room: userRoom } };
 }
 
 type LoadedSystem = ReturnType<typeof loadSystem>;
 
 /** The parts of `UserTables` that do not depend on where they lie. */
-function userParts({ pos, userDictionary }: TextSettings, dictionary: Dictionary): Uint8Array[] {
-  const user = userDictionary ? [compileUserDictionary(userDictionary, dictionary)] : [];
+function userParts(settings: TextSettings, dictionary: Dictionary): Uint8Array[] {
+  const { pos, userDictionary } = settings;
+  const added = addedTo(dictionary, settings);
+  const user = [
+    ...added.flatMap((lexicon) => respeltEntries(lexicon, dictionary, settings)),
+    ...(userDictionary ? compileUserDictionary(userDictionary, dictionary, settings) : []),
+  ];
+  const all = [dictionary.system, dictionary.unknown, ...added, ...user];
   const prefixes = tagPrefixes(
     pos,
-    [dictionary.system, dictionary.unknown, ...user].map(({ features }) => features),
+    all.map(({ features }) => features),
   );
-  const lexiconList = new Uint8Array(4 * 3 * (user.length + 2));
-  return [lexiconList, Buffer.from(`${prefixes.join("\0")}\0\0`), ...user.flatMap(partsOf)];
+  return [new Uint8Array(4 * 3 * all.length), Buffer.from(`${prefixes.join("\0")}\0\0`), ...user.flatMap(partsOf)];
 }
+
+/** The first release, whose files have no fingerprint, did not read a dicrc. */
+const addedTo = ({ added }: Dictionary, { mecabDictionary }: TextSettings) =>
+  mecabDictionary?.fingerprint ? added : [];
 
 const roomFor = (parts: readonly Uint8Array[]) => layOut(sizesOf(parts), 0).end;
 
-function configure(
-  loaded: LoadedSystem,
-  parts: readonly Uint8Array[],
-  settings: { lemmaField: number; showsTags: boolean },
-) {
-  const { memory, lexicons, user } = loaded;
+function configure(loaded: LoadedSystem, parts: readonly Uint8Array[], settings: TextSettings, showsTags: boolean) {
+  const { dictionary, user } = loaded;
+  const { memory, system, unknown, matrix, characters, unknownWords, shape, lemmaField } = dictionary;
   const addresses = Object.values(layOut(sizesOf(parts), user.address).addresses);
-  const [listAt, wantedTags, ...userLexicon] = addresses;
+  const [listAt, wantedTags, ...userLexicons] = addresses;
   const bytes = new Uint8Array(roomFor(parts));
   for (const [index, part] of parts.entries()) bytes.set(part, addresses[index] - user.address);
-  new Uint32Array(bytes.buffer).set([...lexicons.system, ...userLexicon, ...lexicons.unknown]);
+  const placesOf = (lexicons: readonly Lexicon[]) => lexicons.flatMap(partsOf).map(({ byteOffset }) => byteOffset);
+  const known = [...placesOf([system, ...addedTo(dictionary, settings)]), ...userLexicons];
+  new Uint32Array(bytes.buffer).set([...known, ...placesOf([unknown])]);
   const common = {
-    ...loaded.variables,
-    ...settings,
+    matrix: matrix.byteOffset,
+    characters: characters.byteOffset,
+    unknownWords: unknownWords.byteOffset,
+    matrixWidth: shape[0],
+    lemmaField: settings.lemma ? lemmaField : 0,
+    showsTags,
     lexicons: listAt,
-    lexiconCount: 1 + userLexicon.length / 3,
+    lexiconCount: known.length / 3,
     wantedTags,
   };
   const threads = loaded.threads.map(({ text, ...own }) => ({ memory, variables: { ...common, ...own }, text }));
@@ -148,12 +152,9 @@ export function analysersForThreads(settings: TextSettings, threadCount: number,
   const withFeatures = showsTags || needsFeatures(settings);
   const dictionary = findDictionary(settings.mecabDictionary, withFeatures);
   const parts = userParts(settings, dictionary);
-  const loaded = loadSystem(dictionary, withFeatures, threadCount, roomFor(parts));
-  const { threads, tables } = configure(loaded, parts, {
-    lemmaField: settings.lemma ? dictionary.lemmaField : 0,
-    showsTags,
-  });
-  install(loaded.memory, tables);
+  const loaded = loadSystem(dictionary, threadCount, roomFor(parts));
+  const { threads, tables } = configure(loaded, parts, settings, showsTags);
+  install(loaded.dictionary.memory, tables);
   return threads;
 }
 
@@ -166,15 +167,12 @@ export function sharedAnalyser(settings: TextSettings): AnalyserThread {
   const parts = userParts(settings, dictionary);
   let loaded = sharedSystems.get(dictionary);
   if (!loaded || loaded.user.room < roomFor(parts)) {
-    loaded = loadSystem(dictionary, withFeatures, 1, Math.max(SHARED_USER_BYTES, roomFor(parts)));
+    loaded = loadSystem(dictionary, 1, Math.max(SHARED_USER_BYTES, roomFor(parts)));
     sharedSystems.set(dictionary, loaded);
-    // The buffers that were read can go, so that the dictionary is not held twice.
-    Object.assign(dictionary, loaded.views);
+    // If it was read again, the first memory can go with the pass that took it.
+    Object.assign(dictionary, loaded.dictionary);
   }
-  const { threads, tables } = configure(loaded, parts, {
-    lemmaField: settings.lemma ? dictionary.lemmaField : 0,
-    showsTags: false,
-  });
+  const { threads, tables } = configure(loaded, parts, settings, false);
   return { ...threads[0], shared: { tables, dictionary } };
 }
 

@@ -1,66 +1,84 @@
 // Compiles the sources of a MeCab dictionary into the files that mecab-dict-index writes.
-import { InputError } from "../../../errors.js";
-import { grouped, quoted } from "../../../wording.js";
-import { compileLexicon, type Entry, type MatrixShape } from "./lexicon.js";
+import { InputError, malformed } from "../../../errors.js";
+import { addEntries } from "./entries.js";
+import type { MatrixShape } from "./lexicon.js";
+import { LexiconBuilder } from "./lexicon-builder.js";
 
 export const CODE_POINTS = 0xffff;
 export const CLASS_NAME_BYTES = 32;
-/** The surface, which may be quoted, then the two context ids, the cost and the feature. All but the first may lack. */
-const ENTRY_LINE = /^(?:"((?:[^"]|"")+)"|([^,]+))(?:, *(-?\d*) *, *(-?\d*) *, *(-?\d*) *(?:,(.*))?|,*)$/s;
-const LONGEST_SURFACE = 1000;
+const [LINE_FEED, SPACE, MINUS, ZERO] = Buffer.from("\n -0");
+const MOST_MATRIX_BYTES = 2 ** 31;
 
-/** Supplies the context ids and the cost for a feature, and the feature itself if the line has none. */
-export type EntryDefaults = (feature: string | undefined) => Omit<Entry, "surface">;
+/** Takes matrix.def in pieces: the two sizes, and then a right id, a left id and a cost on each line. */
+export class MatrixBuilder {
+  #matrix?: Int16Array;
+  #rest: Uint8Array = new Uint8Array();
+  #line = 1;
+  readonly #path: string;
 
-export function parseEntries(
-  text: string,
-  name: string,
-  [rightIds, leftIds]: MatrixShape,
-  defaults?: EntryDefaults,
-): Entry[] {
-  return text.split(/\r\n?|\n/).flatMap((line, index) => {
-    if (/^[\s,]*$/.test(line) && !line.startsWith("\u3000,")) return [];
-    const [, inQuotes, bare, left, right, cost, feature] = ENTRY_LINE.exec(line) ?? [];
-    const surface = inQuotes?.replaceAll('""', '"') ?? (defaults ? bare?.trim() : bare) ?? "";
-    const fallback = defaults?.(feature?.replace(/^,*$/, "") || undefined);
-    const contextId = (cell?: string, otherwise = NaN) => (cell && cell !== "-1" ? Number(cell) : otherwise);
-    const entry = {
-      surface,
-      leftId: contextId(left, fallback?.leftId),
-      rightId: contextId(right, fallback?.rightId),
-      cost: cost ? Number(cost) : (fallback?.cost ?? NaN),
-      feature: fallback?.feature ?? feature ?? "*",
-    };
-    const idsFit = entry.leftId >= 0 && entry.leftId < leftIds && entry.rightId >= 0 && entry.rightId < rightIds;
-    if (
-      surface &&
-      surface.length <= LONGEST_SURFACE &&
-      !/[\t;]\S/.test(feature ? "" : surface) &&
-      idsFit &&
-      Math.abs(entry.cost) < 2 ** 15
-    )
-      return [entry];
-    const form = `a word alone, or word,left id,right id,cost,features with ids under ${leftIds} and a cost within ±32,767`;
-    throw new InputError(`${name}, line ${grouped(index + 1)}: ${quoted(line)} is not ${form}.`, {
-      code: "MALFORMED",
-      path: name,
-      line: index + 1,
-    });
-  });
-}
+  constructor(path: string) {
+    this.#path = path;
+  }
 
-/** matrix.def: the two sizes, and then a right id, a left id and a cost on each line. */
-function compileMatrix(text: string): Int16Array {
-  const numbers = text.matchAll(/(\d+)[ \t]+(\d+)(?:[ \t]+(-?\d+))?/g);
-  const [, rightIds, leftIds] = (numbers.next().value ?? [0, 0, 0]).map(Number);
-  const matrix = new Int16Array(2 + rightIds * leftIds);
-  matrix.set([rightIds, leftIds]);
-  for (const [, right, left, cost] of numbers) matrix[2 + Number(right) + rightIds * Number(left)] = Number(cost);
-  return matrix;
+  add(piece: Uint8Array): void {
+    const [first, last] = [piece.indexOf(LINE_FEED) + 1, piece.lastIndexOf(LINE_FEED) + 1];
+    const joined = Buffer.concat([this.#rest, piece.subarray(0, first || piece.length)]);
+    if (joined.length > 2 ** 12) this.#refuse();
+    this.#rest = first > 0 ? piece.subarray(last) : joined;
+    if (first > 0) for (const lines of [joined, piece.subarray(first, last)]) this.#addLines(lines);
+  }
+
+  /** The bytes of matrix.bin. */
+  finish(): { bytes: Buffer; shape: MatrixShape } {
+    this.add(Buffer.of(LINE_FEED));
+    const { buffer } = this.#matrix ?? this.#refuse();
+    const [rightIds, leftIds] = new Uint16Array(buffer, 0, 2);
+    return { bytes: Buffer.from(buffer), shape: [rightIds, leftIds] };
+  }
+
+  #addLines(bytes: Uint8Array): void {
+    const numbers = new Int32Array(4);
+    let matrix = this.#matrix;
+    let [rightIds, leftIds] = matrix ? new Uint16Array(matrix.buffer, 0, 2) : [0, 0];
+    for (let at = 0, count = 0; at < bytes.length; ) {
+      const byte = bytes[at++];
+      if (byte > SPACE) {
+        let value = byte === MINUS ? 0 : byte - ZERO;
+        if (value < 0 || value > 9 || count === 3) this.#refuse();
+        for (let digit = bytes[at] - ZERO; digit >= 0 && digit <= 9; digit = bytes[++at] - ZERO)
+          value = (10 * value + digit) | 0;
+        numbers[count++] = byte === MINUS ? -value : value;
+      } else if (byte === LINE_FEED) {
+        if (matrix && count === 3 && numbers[0] >>> 0 < rightIds && numbers[1] >>> 0 < leftIds)
+          matrix[2 + numbers[0] + rightIds * numbers[1]] = numbers[2];
+        else if (
+          !matrix &&
+          count === 2 &&
+          Math.min(numbers[0], numbers[1]) > 0 &&
+          Math.max(numbers[0], numbers[1]) < 2 ** 16 &&
+          2 * numbers[0] * numbers[1] < MOST_MATRIX_BYTES
+        ) {
+          [rightIds, leftIds] = numbers;
+          matrix = new Int16Array(2 + rightIds * leftIds);
+          matrix.set([rightIds, leftIds]);
+          this.#matrix = matrix;
+        } else if (count > 0) this.#refuse();
+        count = 0;
+        this.#line++;
+      }
+    }
+  }
+
+  #refuse(): never {
+    const wanted = this.#matrix
+      ? "two ids within the sizes of the first line, and a cost"
+      : "the two sizes of a matrix of up to 2 GB";
+    throw malformed({ path: this.#path, line: this.#line }, `this is not ${wanted}.`);
+  }
 }
 
 /** char.def: lines that define a class, and lines that give code points their classes, the main one first. */
-function compileCharacters(text: string): Buffer {
+export function compileCharacters(text: string): Buffer {
   const lines = text
     .split("\n")
     .map((line) => line.replace(/#.*/, "").trim().split(/\s+/))
@@ -88,19 +106,20 @@ function compileCharacters(text: string): Buffer {
   return Buffer.concat([new Uint8Array(Uint32Array.of(classes.length).buffer), names, new Uint8Array(infos.buffer)]);
 }
 
-/** `read` gives the text of a source file by its name. Returns the compiled files by theirs. */
-export function compileDictionary(csvNames: readonly string[], read: (name: string) => string): Record<string, Buffer> {
-  const matrix = compileMatrix(read("matrix.def"));
-  const shape = [matrix[0], matrix[1]] as const;
-  const lexicon = (names: readonly string[]) =>
-    compileLexicon(
-      names.flatMap((name) => parseEntries(read(name), name, shape)),
-      shape,
-    );
+/** For sources that fit into memory. `read` gives the text of each by its name. Returns the compiled files by theirs. */
+export function compileSources(csvNames: readonly string[], read: (name: string) => string): Record<string, Buffer> {
+  const matrix = new MatrixBuilder("matrix.def");
+  matrix.add(Buffer.from(read("matrix.def")));
+  const { bytes, shape } = matrix.finish();
+  const compile = (names: readonly string[]) => {
+    const lexicon = new LexiconBuilder(shape);
+    for (const path of names) addEntries(lexicon, read(path), { path });
+    return Buffer.concat([...lexicon.file({ isUser: false })]);
+  };
   return {
-    "matrix.bin": Buffer.from(matrix.buffer),
+    "matrix.bin": bytes,
     "char.bin": compileCharacters(read("char.def")),
-    "unk.dic": lexicon(["unk.def"]),
-    "sys.dic": lexicon(csvNames),
+    "unk.dic": compile(["unk.def"]),
+    "sys.dic": compile(csvNames),
   };
 }

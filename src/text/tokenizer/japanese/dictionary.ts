@@ -1,10 +1,23 @@
-import { closeSync, existsSync, fstatSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
-import { join } from "node:path";
-import { explainSystemError, InputError } from "../../../errors.js";
-import { checkInput } from "../../../io/bytes/claims.js";
-import { CLASS_NAME_BYTES, CODE_POINTS, compileDictionary } from "./compile.js";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { createArena } from "../../../runtime/arena.js";
+import { layOut } from "../../../runtime/layout.js";
+import { copyBytes } from "../../../runtime/node/platform.js";
+import { CLASS_NAME_BYTES, CODE_POINTS, compileSources } from "./compile.js";
 import { findValue } from "./double-array.js";
 import {
+  checkCanBeReadWhole,
+  csvPaths,
+  decodeSource,
+  namedUserDictionaries,
+  needsCompiling,
+  readPart,
+  SYSTEM_FILES,
+  sourcePaths,
+  withFile,
+} from "./folder.js";
+import {
+  checkIsCompiledFor,
   damagedDictionary,
   ENTRY_BYTES,
   entryAt,
@@ -16,7 +29,19 @@ import {
   parseLexicon,
 } from "./lexicon.js";
 
+/** Room after the dictionary for the threads and the user's words of most runs. Pages that stay untouched take no RAM. */
+const SPARE_BYTES = 2 ** 27;
+const MOST_CLASSES = 256;
+
+/** Its parts are views of one memory, which the kernel can read as it is. */
 export interface Dictionary {
+  readonly memory: WebAssembly.Memory;
+  /** The rest of the memory, until someone takes it. */
+  spare?: { readonly address: number; readonly bytes: number };
+  /** Reads it into another memory, with this much to spare. */
+  readAgain(spareBytes: number): Dictionary;
+  /** The user dictionaries that its dicrc names. */
+  readonly added: readonly Lexicon[];
   readonly system: Lexicon;
   readonly unknown: Lexicon;
   /** For each character class, the trie value of its entries in `unknown`. */
@@ -31,54 +56,52 @@ export interface Dictionary {
   readonly lemmaField: number;
 }
 
-/** Features are most of sys.dic, and plain splitting never looks at them. Here they stay zeros, which take no RAM. */
-function readWithoutFeatures(path: string): Buffer {
-  const descriptor = openSync(path, "r");
-  try {
-    const file = Buffer.alloc(fstatSync(descriptor).size);
-    readSync(descriptor, file, 0, Math.min(file.length, HEADER_BYTES), 0);
-    if (isLexicon(file)) readSync(descriptor, file, 0, Math.max(0, file.length - featureBytes(file)), 0);
-    return file;
-  } finally {
-    closeSync(descriptor);
-  }
+interface Part {
+  readonly path: string;
+  readonly size: number;
+  readInto(target: Buffer): void;
 }
 
-export function readPart(path: string, withFeatures = true): Buffer {
-  try {
-    checkInput(path);
-    return withFeatures ? readFileSync(path) : readWithoutFeatures(path);
-  } catch (error) {
-    throw explainSystemError(error, "read", path);
-  }
+function filePart(path: string, withFeatures: boolean): Part {
+  const read = (target: Buffer) => {
+    const descriptor = openSync(path, "r");
+    const readUpTo = (end: number) => {
+      for (let at = 0, count = 1; at < end && count > 0; at += count)
+        count = readSync(descriptor, target, at, Math.min(2 ** 30, end - at), at);
+    };
+    try {
+      readUpTo(Math.min(target.length, HEADER_BYTES));
+      // Features are most of a .dic, and plain splitting never looks at them. Here they stay zeros, which take no RAM.
+      readUpTo(target.length - (!withFeatures && isLexicon(target) ? featureBytes(target) : 0));
+    } finally {
+      closeSync(descriptor);
+    }
+  };
+  return {
+    path,
+    size: withFile(path, () => statSync(path).size),
+    readInto: (target) => withFile(path, () => read(target)),
+  };
 }
 
-export function decodeSource(bytes: Buffer, path: string): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new InputError(`${path} is not valid UTF-8. Save the dictionary's sources as UTF-8.`, {
-      code: "WRONG_ENCODING",
-      path,
-      expected: "utf-8",
-    });
-  }
-}
-
-/** A folder of sources is compiled on the spot. */
-function openFolder(folder: string, withFeatures: boolean): (name: string) => Buffer {
-  const read = (name: string) => readPart(join(folder, name), withFeatures || name !== "sys.dic");
-  if (existsSync(join(folder, "sys.dic")) || !existsSync(join(folder, "matrix.def"))) return read;
-  const csvNames = readdirSync(folder)
-    .filter((name) => name.endsWith(".csv"))
-    .sort();
-  if (csvNames.length === 0)
-    throw new InputError(`${folder} has neither sys.dic nor CSV files, so it is no MeCab dictionary.`, {
-      code: "UNSUPPORTED",
-      path: folder,
-    });
-  const compiled = compileDictionary(csvNames, (name) => decodeSource(read(name), join(folder, name)));
-  return (name) => compiled[name];
+/** `SYSTEM_FILES`, and then the user dictionaries. A folder of sources is compiled on the spot. */
+function partsOf(folder: string, withFeatures: boolean): Part[] {
+  const added = namedUserDictionaries(folder).map((path) => filePart(path, withFeatures));
+  if (!needsCompiling(folder))
+    return SYSTEM_FILES.map((name) => filePart(join(folder, name), withFeatures || name !== "sys.dic")).concat(added);
+  checkCanBeReadWhole(sourcePaths(folder), folder);
+  const read = (name: string) => decodeSource(readPart(join(folder, name)), join(folder, name));
+  const compiled = compileSources(
+    csvPaths(folder).map((path) => basename(path)),
+    read,
+  );
+  return SYSTEM_FILES.map(
+    (name): Part => ({
+      path: join(folder, name),
+      size: compiled[name].length,
+      readInto: (target) => copyBytes(compiled[name], target),
+    }),
+  ).concat(added);
 }
 
 /** Dictionaries tell themselves apart by their number of fields: 7 in JUMAN, 9 in IPADIC, 17 or more in UniDic. */
@@ -89,29 +112,43 @@ function findLemmaField(system: Lexicon): number {
   return fields >= 17 ? 10 : fields === 7 ? 4 : 6;
 }
 
-/** Reads a MeCab dictionary, compiled or as sources. */
-export function readDictionary(folder: string, withFeatures: boolean): Dictionary {
-  const read = openFolder(folder, withFeatures);
-  const [systemFile, matrix, characters] = ["sys.dic", "matrix.bin", "char.bin"].map(read);
+function readParts(folder: string, parts: readonly Part[], spareBytes: number): Dictionary {
+  const { addresses, end } = layOut(Object.fromEntries([...parts.map(({ size }) => size), 4 * MOST_CLASSES].entries()));
+  const memory = createArena(end + spareBytes);
+  const [systemFile, matrix, characters, unknownFile, ...userFiles] = parts.map(({ size, readInto }, index) => {
+    const file = Buffer.from(memory.buffer, addresses[index], size);
+    readInto(file);
+    return file;
+  });
   const shape: MatrixShape = matrix.length < 4 ? [0, 0] : [matrix.readUInt16LE(0), matrix.readUInt16LE(2)];
   if (matrix.length !== 4 + 2 * shape[0] * shape[1]) throw damagedDictionary(join(folder, "matrix.bin"));
   const classCount = characters.length < 4 ? 0 : characters.readUInt32LE(0);
   const tableAt = 4 + classCount * CLASS_NAME_BYTES;
-  if (characters.length !== tableAt + 4 * CODE_POINTS) throw damagedDictionary(join(folder, "char.bin"));
+  if (characters.length !== tableAt + 4 * CODE_POINTS || classCount > MOST_CLASSES)
+    throw damagedDictionary(join(folder, "char.bin"));
   const system = parseLexicon(systemFile, join(folder, "sys.dic"), shape);
-  const unknown = parseLexicon(read("unk.dic"), join(folder, "unk.dic"), shape);
-
-  const unknownWords = Uint32Array.from({ length: classCount }, (_, index) => {
-    const name = characters.subarray(4 + index * CLASS_NAME_BYTES);
-    const value = findValue(unknown.trie, name.subarray(0, name.indexOf(0)));
-    if (!value) throw damagedDictionary(join(folder, "unk.dic"));
-    return value;
+  const unknown = parseLexicon(unknownFile, join(folder, "unk.dic"), shape);
+  const added = userFiles.map((file, index) => {
+    const { path } = parts[SYSTEM_FILES.length + index];
+    if (isLexicon(file)) checkIsCompiledFor(file, path, shape);
+    return parseLexicon(file, path, shape);
   });
+
+  const unknownWords = new Uint32Array(memory.buffer, addresses[parts.length], classCount);
+  for (let index = 0; index < classCount; index++) {
+    const name = characters.subarray(4 + index * CLASS_NAME_BYTES);
+    unknownWords[index] = findValue(unknown.trie, name.subarray(0, name.indexOf(0))) ?? 0;
+    if (unknownWords[index] === 0) throw damagedDictionary(join(folder, "unk.dic"));
+  }
   const mainClass = (code: number) => (characters.readUInt32LE(tableAt + 4 * code) >>> 18) & 0xff;
   for (let code = 0; code < CODE_POINTS; code++)
     if (mainClass(code) >= classCount) throw damagedDictionary(join(folder, "char.bin"));
 
   return {
+    memory,
+    spare: { address: end, bytes: spareBytes },
+    readAgain: (bytes) => readParts(folder, parts, bytes),
+    added,
     system,
     unknown,
     unknownWords,
@@ -121,4 +158,9 @@ export function readDictionary(folder: string, withFeatures: boolean): Dictionar
     noun: entryAt(unknown, unknownWords[mainClass("ア".charCodeAt(0))] >> 8),
     lemmaField: findLemmaField(system),
   };
+}
+
+/** Reads a MeCab dictionary, compiled or as sources. */
+export function readDictionary(folder: string, withFeatures: boolean): Dictionary {
+  return readParts(folder, partsOf(folder, withFeatures), SPARE_BYTES);
 }

@@ -1,13 +1,11 @@
 // MeCab's .dic file: a header, a double array from surfaces to runs of entries, the entries, and their features.
 import { InputError } from "../../../errors.js";
 import { quoted } from "../../../wording.js";
-import { buildDoubleArray } from "./double-array.js";
 
 const MAGIC = 0xef718f77;
 const VERSION = 102;
 export const HEADER_BYTES = 72;
 export const ENTRY_BYTES = 16;
-const MOST_HOMOGRAPHS = 255;
 
 export interface Entry {
   readonly surface: string;
@@ -87,55 +85,27 @@ export function entriesOf(lexicon: Lexicon, value: number): Omit<Entry, "surface
   return Array.from({ length: value & 0xff }, (_, index) => entryAt(lexicon, (value >>> 8) + index));
 }
 
-/** Entries of one surface keep their order, which decides between equal costs. */
-export function compileLexicon(given: readonly Entry[], shape: MatrixShape): Buffer {
-  // As Latin-1, strings compare as their UTF-8 bytes do.
-  const homographs = new Map<string, Entry[]>();
-  for (const entry of given) {
-    const key = Buffer.from(entry.surface).toString("latin1");
-    const count = homographs.get(key)?.push(entry) ?? 0;
-    if (count === 0) homographs.set(key, [entry]);
-    if (count > MOST_HOMOGRAPHS)
-      throw new InputError(
-        `A dictionary may have ${MOST_HOMOGRAPHS} entries for one word, and ${quoted(entry.surface)} has more.`,
-        { code: "OVER_LIMIT", word: entry.surface, limit: MOST_HOMOGRAPHS },
-      );
-  }
-  const keys = [...homographs.keys()].sort();
-  const entries = Buffer.alloc(given.length * ENTRY_BYTES);
-  const features: string[] = [];
-  let featureBytes = 0;
-  const values = keys.map((key) => {
-    const group = homographs.get(key) as Entry[];
-    const value = features.length * 256 + group.length;
-    for (const { leftId, rightId, cost, feature } of group) {
-      const at = features.length * ENTRY_BYTES;
-      entries.writeUInt16LE(leftId, at);
-      entries.writeUInt16LE(rightId, at + 2);
-      entries.writeInt16LE(cost, at + 6);
-      entries.writeUInt32LE(featureBytes, at + 8);
-      features.push(`${feature}\0`);
-      featureBytes += Buffer.byteLength(feature) + 1;
-    }
-    return value;
-  });
-  const trie = buildDoubleArray(
-    keys.map((key) => Buffer.from(key, "latin1")),
-    values,
+/** MeCab refuses a user dictionary whose numbers of context ids are not those of the system dictionary. */
+export function checkIsCompiledFor(file: Buffer, path: string, shape: MatrixShape): void {
+  const own = [file.readUInt32LE(16), file.readUInt32LE(20)];
+  if (own[0] === shape[0] && own[1] === shape[1]) return;
+  throw new InputError(
+    `${path} was compiled for another system dictionary: it has ${own.join(" × ")} context ids, and this one ${shape.join(" × ")}. Give its own as \`mecabDictionary\`, or give its CSV source.`,
+    { code: "MISMATCH", path },
   );
-  const size = HEADER_BYTES + trie.byteLength + entries.length + featureBytes;
+}
+
+export function lexiconHeader(
+  isUser: boolean,
+  count: number,
+  shape: MatrixShape,
+  partBytes: readonly number[],
+): Buffer {
+  const size = partBytes.reduce((sum, bytes) => sum + bytes, HEADER_BYTES);
   const header = Buffer.alloc(HEADER_BYTES);
   header.set(
-    new Uint8Array(
-      Uint32Array.of(size ^ MAGIC, VERSION, 0, given.length, ...shape, trie.byteLength, entries.length, featureBytes)
-        .buffer,
-    ),
+    new Uint8Array(Uint32Array.of(size ^ MAGIC, VERSION, Number(isUser), count, ...shape, ...partBytes).buffer),
   );
   header.write("UTF-8", 40);
-  return Buffer.concat([
-    header,
-    new Uint8Array(trie.buffer, 0, trie.byteLength),
-    entries,
-    Buffer.from(features.join("")),
-  ]);
+  return header;
 }
