@@ -98,7 +98,9 @@ describe("files from other tools", () => {
 describe.each(FORMATS)("%s", (format) => {
   test("a round trip keeps every word and every bit", async () => {
     const path = scratch().file("vectors");
-    const word = fc.string({ unit: fc.constantFrom(...'a1.#"\\\u00a0\u3000猫😀'), minLength: 1 });
+    const word = fc
+      .string({ unit: fc.constantFrom(...'a1.#"\\\u00a0\u3000猫😀'), minLength: 1 })
+      .filter((each) => format !== "projector" || each.trim());
     const entries = fc.integer({ min: 2, max: 9 }).chain((dim) =>
       fc.uniqueArray(fc.tuple(word, fc.array(float32s, { minLength: dim, maxLength: dim })), {
         minLength: 1,

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { pipeline, Readable } from "node:stream";
+import { ReadableStream as WebStream } from "node:stream/web";
 import { createGunzip } from "node:zlib";
 import { InputError } from "../../errors.js";
 import { ByteReader } from "./byte-reader.js";
@@ -54,7 +55,7 @@ async function* unpackXz(packed: ByteReader): AsyncGenerator<Uint8Array> {
   const isFirst = !isXzInUse;
   isXzInUse = true;
   const { XzReadableStream } = isFirst ? shared : anotherXzLibrary();
-  const stream = new XzReadableStream(Readable.toWeb(Readable.from(packed.pieces())) as ReadableStream).getReader();
+  const stream = new XzReadableStream(WebStream.from(packed.pieces()) as ReadableStream).getReader();
   try {
     for (let next = await stream.read(); !next.done; next = await stream.read()) yield next.value;
   } finally {

@@ -46,6 +46,8 @@ export function addEntries(
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     if ((/^[\s,]*$/.test(line) && !line.startsWith("\u3000,")) || (user && firstLine + index < 5 && HEADER.test(line)))
       continue;
+    // UniDic has an entry for the empty word, which MeCab drops.
+    if (!user && /^,\d/.test(line)) continue;
     const entry = parseEntry(line, user);
     const { surface, leftId, rightId, cost } = entry;
     const idsFit = leftId >= 0 && leftId < leftIds && rightId >= 0 && rightId < rightIds;
