@@ -91,7 +91,8 @@ export class RowParser {
       start = end;
     };
     const lineEnd = () => text.indexOf("\n", start) + 1 || text.length;
-    if (!this.#hasStrays) {
+    const hasQuotes = text.includes('"');
+    if (hasQuotes && !this.#hasStrays) {
       // The library drops a byte order mark, and counts from after it.
       const offset = Number(text[0] === "\ufeff");
       Papa.parse<string[]>(text, {
@@ -109,9 +110,9 @@ export class RowParser {
         },
       });
     }
-    while (this.#hasStrays && goesOn && start < text.length) {
+    while ((this.#hasStrays || !hasQuotes) && goesOn && start < text.length) {
       const end = lineEnd();
-      take(this.#cellsOf(text.slice(start, end).replace(/\n$/, "")), end);
+      take(this.#cellsOf(text.slice(start, text[end - 1] === "\n" ? end - 1 : end)), end);
     }
     return whole.slice(start);
   }
@@ -122,12 +123,16 @@ export class RowParser {
 
   /** Whether the quotation marks of what was parsed as one row have swallowed lines or cells that stand on their own. */
   #isStray(raw: string, isMalformed: boolean, isUnfinished: boolean): boolean {
-    const lines = raw.split("\n", SAMPLE_LINES).filter((line) => line.trim());
     if (isMalformed || !this.#spansLines) return true;
     // A quoted text may have commas on each line, but then before a space or within a number.
     const isProse = (line: string) => this.delimiter === "," && /, |\d,\d{3}\b/.test(line);
     const isRow = (line: string) => this.#split(line).length === this.#width && !isProse(line);
-    return this.#width > 1 && lines.length > Number(isUnfinished) && lines.every(isRow);
+    const areRows = (most: number) => {
+      const lines = raw.split("\n", most).filter((line) => line.trim());
+      return lines.every(isRow) && (most < SAMPLE_LINES || lines.length > Number(isUnfinished));
+    };
+    // Most quoted texts show on their first lines that they are no rows.
+    return this.#width > 1 && areRows(3) && areRows(SAMPLE_LINES);
   }
 
   #cellsOf(line: string): string[] {

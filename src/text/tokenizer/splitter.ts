@@ -7,8 +7,8 @@ import {
   HAS_ANALYSER,
   sharedAnalyser,
 } from "./japanese/analyser.js";
-import { tokenizerForLine } from "./mixed.js";
-import { normalizeText, type Spelling } from "./normalize.js";
+import { runsByTokenizer } from "./mixed.js";
+import { countLineEnds, normalizeText, type Spelling } from "./normalize.js";
 import type { TextSettings } from "./options.js";
 import { JOINER, joinPhrases, phraseTables } from "./phrases.js";
 import { spaceWords } from "./words.js";
@@ -82,29 +82,28 @@ function splitAs(kind: TextSettings["tokenizer"] | undefined, { rules, analyser 
 
 /** Each tokenizer gets all its lines at once, and the results are put back in order. */
 function splitMixed(splitter: Splitter, usual: TextSettings["tokenizer"], plain: string): TextChunk {
-  const lines = plain.split("\n");
-  const kinds = lines.map((line) => tokenizerForLine(line, usual, true));
-  const results = new Map(
-    [...new Set(kinds)].map((kind) => {
-      const chunker = new Chunker(kind);
-      chunker.add(`${lines.filter((_, place) => kinds[place] === kind).join("\n")}\n`);
-      const parts = chunker
-        .finish()
-        .flatMap((text) => [
-          joinTokens(splitAs(kind, splitter, text as string), TOKEN_END, SENTENCE_END),
-          Buffer.of(TOKEN_END),
-        ]);
-      return [kind, { bytes: Buffer.concat(parts), at: 0 }];
+  const runs = runsByTokenizer(`${plain}\n`, usual);
+  const splitAll = (kind: typeof usual) => {
+    const chunker = new Chunker(kind);
+    for (const run of runs) if (run.kind === kind) chunker.add(run.text);
+    const parts = chunker.finish().flatMap((text) => {
+      const tokens = splitAs(kind, splitter, text as string);
+      return tokens.splitAtSpaces ? [joinTokens(tokens, TOKEN_END, SENTENCE_END), Buffer.of(TOKEN_END)] : tokens.bytes;
+    });
+    return { bytes: Buffer.concat(parts), at: 0 };
+  };
+  const results: Partial<Record<typeof usual, ReturnType<typeof splitAll>>> = {};
+  const bytes = Buffer.concat(
+    runs.map(({ kind, text }) => {
+      const result = results[kind] ?? splitAll(kind);
+      results[kind] = result;
+      const start = result.at;
+      for (let left = countLineEnds(text); left > 0; left--)
+        result.at = result.bytes.indexOf(SENTENCE_END, result.at) + 1;
+      return result.bytes.subarray(start, result.at);
     }),
   );
-  const inOrder = kinds.map((kind) => {
-    const result = results.get(kind) as { bytes: Buffer; at: number };
-    const start = result.at;
-    result.at = result.bytes.indexOf(SENTENCE_END, start) + 1;
-    return result.bytes.subarray(start, result.at);
-  });
-  const bytes = Buffer.concat(inOrder);
-  // The last line has not ended.
+  // The last line end was not the text's own.
   bytes[bytes.length - 1] = TOKEN_END;
   return { bytes, splitAtSpaces: false };
 }

@@ -13,8 +13,8 @@ import { counted, quoted } from "../../wording.js";
 import { fitPoints } from "./fit.js";
 import type { HierarchyProgress, HierarchySettings } from "./options.js";
 
-/** The closing score takes a sample of the nodes where all would take over about ten seconds of one core. */
-const RANKING_BUDGET = 6e9;
+/** In coordinates compared. The closing score takes a sample of the nodes where all would take longer than training. */
+const rankingBudget = ({ positives }: Graph) => Math.min(6e9, 3e8 + 2500 * positives.pairCount);
 const [LISTED_ROOTS, LISTED_LEVELS] = [5, 24];
 
 type OldPoints = NamedPoints & { readonly edges?: Uint32Array };
@@ -62,7 +62,7 @@ export async function embedGraph(
         code: "DIVERGED",
         found: settings.lr,
       });
-    const reconstruction = await rankEdges(points, training, pool, { budget: RANKING_BUDGET });
+    const reconstruction = await rankEdges(points, training, pool, { budget: rankingBudget(training) });
     const linkPrediction = split && (await rankEdges(points, graph, pool, { scored: split.heldOut }));
     return {
       matrix: points.matrix,

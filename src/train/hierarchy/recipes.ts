@@ -20,7 +20,7 @@ const WARM_UP_EPOCHS = 10;
 
 const riseAndFall = (epoch: number, epochs: number) => Math.min((epoch + 1) / WARM_UP_EPOCHS, 1 - epoch / epochs);
 
-/** Small graphs get more epochs, since they cost little. `pairs` counts a node's hard negatives too. */
+/** Small graphs get more epochs, since they cost little. `pairs` counts a node's hard negatives too, which cost a shallow node the most. */
 function affordableEpochs(pairs: number): number {
   return Math.round(Math.max(40, Math.min(500, 2e8 / pairs)));
 }
@@ -44,7 +44,7 @@ export function chooseRecipe(
     const pace = (epoch: number) => (epoch < BURN_IN_EPOCHS ? 0.01 : 1);
     return { start: startAtRandom, sampling, movesSubtrees: false, epochs: BURN_IN_EPOCHS + 1500, lr: 0.03, pace };
   }
-  const common = { epochs: affordableEpochs(edges + 16 * nodes), pace: riseAndFall };
+  const common = { epochs: affordableEpochs(Math.max(edges, 9 * nodes) + 16 * nodes), pace: riseAndFall };
   const hardNegatives = { hardNegativeCount: 10, candidateCount: 6 };
   if (space === "poincare" && !undirected) {
     // On a circle the start is nearly right, and a node that passes its neighbours does more harm than good.
