@@ -20,9 +20,13 @@ const SPREAD =
 /** Without headings, the two columns of text that are not a relation or a part of speech, which has few values. */
 function wordColumns(table: Table): Column[] {
   const headed = table.headed("words");
-  if (headed.length >= 2) return headed.slice(0, 2);
+  if (headed.length >= 2) {
+    // In is-a pairs the order counts, so numbered headings give it.
+    const numberOf = ({ heading }: Column) => (/[2b]$/i.test(heading) && !table.given("words").length ? 1 : 0);
+    return headed.slice(0, 2).sort((a, b) => numberOf(a) - numberOf(b));
+  }
   const texts = table.columns.filter(({ kind }) => kind === "text");
-  if (texts.length < 2) return table.columns.slice(0, 2);
+  if (texts.length < 2) return texts.length === 0 ? table.columns.slice(0, 2) : texts;
   const most = Math.max(...texts.map(distinctCount));
   const isTag = (column: Column) =>
     column.sample.every((cell) => /^[A-Za-z]?$/.test(cell)) || distinctCount(column) <= Math.min(20, most / 2);

@@ -134,7 +134,7 @@ describe("user dictionaries", () => {
     await compileDictionary(file("a.csv", entry("ＡＢ丘")), file("out"), { normalize: false });
     const userDictionary = [
       file("out/user.dic"),
-      file("b.csv.gz", gzipSync(entry("星降る丘"))),
+      file("b.csv.gz", gzipSync(entry("星降る丘").replaceAll(",", "\t"))),
       file("c.txt", "月見る猫\n"),
     ];
     expect(await tokensOf("ＡＢ丘と星降る丘と月見る猫", { userDictionary })).toEqual([

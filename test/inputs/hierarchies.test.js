@@ -94,6 +94,7 @@ test.each([
     "ids, parents and paths",
     "id,parent_id,path\n1,,Home\n2,1,Home > Lamps\n3,2,Home > Lamps > Desk\n4,1,Home > Rugs\n5,2,Home > Lamps > Floor\n",
   ],
+  ["a Markdown fence", "```csv\nid,path\n1,Home > Lamps > Desk\n2,Home > Rugs\n3,Home > Lamps > Floor\n```\n"],
   ["slashes", "/Home/Lamps/Desk\n/Home/Rugs/\n/Home/Lamps/Floor\n"],
   ["numbered levels", "id,Level 1,Level 2,Level 3,count\n1,Home,Lamps,Desk,4\n2,Home,Rugs,,1\n3,Home,Lamps,Floor,9\n"],
   ["levels in merged cells", "大分類,中分類,小分類\nHome,Lamps,Desk\n,,Floor\n,Rugs,\n"],

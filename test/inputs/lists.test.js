@@ -69,3 +69,9 @@ describe("lists of words", () => {
     ]);
   });
 });
+
+test("a first pair with a spoilt score is no header, and numbered headings give the words' order", async () => {
+  const read = (text) => readScoredPairs(scratch().file("pairs", text), UTF_8);
+  await expect(read("a,b,#DIV/0!\nc,d,1\ne,f,2\n")).rejects.toThrow(/line 1/);
+  expect(await read("score,word2,word1\n1,animal,dog\n")).toMatchObject([{ first: "dog", second: "animal" }]);
+});

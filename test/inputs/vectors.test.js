@@ -66,6 +66,7 @@ describe("word lists beside a matrix", () => {
     ",0\n0,the\n1,new york\n2,dog\n",
     'word,count\n"the",9\n"new york",5\n"dog",1\n',
     "id\tclass\tname\n5\tA\tthe\n8\tA\tnew york\n9\tB\tdog\n",
+    "word,count\nthe,9\nnew york,5\ndog,1",
     "index,word,count\n0,the,9\n1,new york,5\n2,dog,1\n",
   ])("%j has three words", async (list) => expect(await wordsOf(list)).toEqual(["the", "new york", "dog"]));
 
@@ -183,6 +184,12 @@ test("Parquet with a label beside the word gives the word", async () => {
   expect(
     (await load(scratch().file("m.parquet", Buffer.from(parquetWriteBuffer({ schema, columnData }))))).words,
   ).toEqual(["cat", "dog"]);
+});
+
+test("a comma after the word does not take in the first number", async () => {
+  await expect(load(scratch().file("m.csv", "cat,0.1 0.2 0.3\ndog,0.4 0.5 0.6\n"))).rejects.toThrow(
+    /no known vector format/,
+  );
 });
 
 test("spaces in words are replaced on request, unless two words would meet", async () => {

@@ -63,7 +63,7 @@ export function edgeSpec({
 
 /** An id as it is compared: pandas writes 2 as 2.0 in a column that has a gap. */
 export const idIn = ({ kind }: Column, cell = "") =>
-  kind === "integer" && cell.includes(".") ? cell.replace(/^(-?\d+)\.0+$/, "$1") : cell;
+  kind === "integer" && /[.,]/.test(cell) ? cell.replace(/^(-?\d+)(?:\.0+|,0)$/, "$1") : cell;
 
 /** The distinct values of each column, over the whole table. */
 function valuesOf(table: Table, columns: readonly Column[]) {
@@ -214,13 +214,9 @@ function pathsOf(table: Table): Layout | undefined {
   }
   // The commas of "Food, Drinks > Tea" are part of the names.
   const hasNumbers = table.columns.some((column) => column !== path && !isText(column));
-  const isTable =
-    table.delimiter !== " " &&
-    isSplit &&
-    (table.header ||
-      hasNumbers ||
-      table.delimiter === "\t" ||
-      (path.index > 0 && new Set(table.columns[0].sample).size === rows.length));
+  const isOwnColumn =
+    table.delimiter === "\t" || hasNumbers || (path.index > 0 && distinctCount(table.columns[0]) === rows.length);
+  const isTable = table.delimiter !== " " && (table.header ? table.header.cells.length > 1 : isSplit && isOwnColumn);
   return isTable ? { path } : "lines";
 }
 

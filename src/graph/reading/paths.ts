@@ -39,11 +39,15 @@ function nodeCount(texts: readonly string[], separator: RegExp | string): number
   ).size;
 }
 
-/** Takes off what stands at the start or the end of every line, unless it is part of the names. */
+/** Takes off what stands at the start or the end of nearly every line, unless it is part of the names. */
 function withoutExtras(lines: readonly PathLine[], separator: RegExp | string, source: string): readonly PathLine[] {
   let kept = lines;
   for (const extra of [...EXTRAS, BARE_COUNT]) {
-    if (kept.length < 2 || !kept.every(({ text }) => extra.test(text))) continue;
+    if (
+      kept.length < 2 ||
+      kept.filter(({ text }) => extra.test(text)).length < (extra === BARE_COUNT ? 1 : 0.8) * kept.length
+    )
+      continue;
     const bare = kept.map(({ line, text }) => ({ line, text: text.replace(extra, "") }));
     const [before, after] = [kept, bare].map((each) => each.slice(0, 2000).map(({ text }) => text));
     // "iPhone 12" and "iPhone 13" are two nodes, and a root such as "2024 - Plans" is no id.

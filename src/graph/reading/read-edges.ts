@@ -49,7 +49,7 @@ function pathLines(whole: string, settings: EdgeSettings): PathLine[] {
       .trim()
       .replace(/(?<![\s,;])[\s,;]+$|^[\s,;]+/g, "")
       .replace(/^"((?:[^"]|"")*)"$/, (_, inner) => inner.replaceAll('""', '"'));
-    return text === "" || /^#+( |$)/.test(text) ? [] : { line: index + 1, text };
+    return text === "" || /^#+( |$)|^```/.test(text) ? [] : { line: index + 1, text };
   });
   const [first, ...rest] = lines;
   const isHeaded =

@@ -44,7 +44,7 @@ export async function readLabels(
     );
   const all = list.text.split("\n");
   const filled = all.filter((line) => /[^ \t]/.test(line));
-  const exact = [filled, all.slice(0, all.findLastIndex(Boolean) + 1), all.slice(0, -1)].find(
+  const exact = [filled, all.slice(0, all.findLastIndex(Boolean) + 1), all.at(-1) ? all : all.slice(0, -1)].find(
     ({ length }) => length === rows,
   );
   const lines = exact ?? filled.slice(1);

@@ -119,7 +119,9 @@ export async function detectFormat(reader: ByteReader, context: ReadContext): Pr
   const lookalike = LOOKALIKES.find(([prefix]) => opening.startsWith(prefix.toLowerCase()));
   if (lookalike && countNumbers(lines[0]) === 0)
     throw new InputError(`${name} ${lookalike[1]}.`, { code: "UNSUPPORTED", path: name });
-  if (dim > 0) return { format: "glove", shape: { dim }, firstLine, hint: textHint(lines, dim) };
+  // Such a word would take in the first number.
+  const isGlued = lines.length > 1 && lines.every((line) => /^\S*[^\d\s][,;]\[?-?\d+\.\d+\s/.test(line));
+  if (dim > 0 && !isGlued) return { format: "glove", shape: { dim }, firstLine, hint: textHint(lines, dim) };
   const found = quoted(Buffer.from(lines[0].slice(0, 200), "latin1").toString());
   throw new InputError(
     `${name} is in no known vector format: line ${firstLine} is ${found}, not a word and its numbers with spaces between.`,

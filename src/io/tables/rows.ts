@@ -145,7 +145,7 @@ export class RowParser {
   }
 }
 
-/** The rows of a text, trimmed, without empty ones and `# comments`. */
+/** The rows of a text, trimmed, without empty ones, `# comments` and Markdown's fences. */
 function rowsOf(text: string, name: string, spec: TableSpec, isWhole: boolean): RowSource {
   const { delimiter } = new RowParser(text, name, spec);
   const forEachRow = (visit: (row: TableRow) => unknown, mostLines?: number) => {
@@ -160,7 +160,8 @@ function rowsOf(text: string, name: string, spec: TableSpec, isWhole: boolean): 
         (cells.length < spec.fewestCells ||
           /^#+ /.test(cells[0]) ||
           (/^#+$/.test(cells[0]) && (delimiter === " " || cells.length === 1)));
-      return cells.length === 0 || isComment || visit({ line: row.line, cells });
+      const isFence = cells.length === 1 && cells[0].startsWith("```");
+      return cells.length === 0 || isComment || isFence || visit({ line: row.line, cells });
     });
   };
   return { name, delimiter, forEachRow };

@@ -8,6 +8,8 @@ const SAMPLE_LINES = 1000;
 const HEADER_ROWS = 10;
 /** How databases, pandas and R write a missing value. */
 const MISSING = /^(null|none|nil|nan|n\/?a|#n\/a|<na>|\\n|-|\(null\)|\[null\])?$/i;
+/** Over numbers, these are a faulty value and no heading. */
+const SPOILT_NUMBER = /^#|^[-+]?inf(inity)?$|\d[.,]\d/i;
 const DELIMITER_NAMES: Record<string, string> = {
   "\t": "tabs",
   ";": "semicolons",
@@ -63,7 +65,7 @@ export interface Column {
 }
 
 export const isMissing = (cell = "") => MISSING.test(cell);
-export const isInteger = (cell: string) => /^-?\d+(\.0+)?$/.test(cell);
+export const isInteger = (cell: string) => /^-?\d+(\.0+|,0)?$/.test(cell);
 
 /** The number in a cell, with a point or a comma before its fraction. NaN if it holds none. */
 export function cellNumber(cell = ""): number {
@@ -140,7 +142,8 @@ function findHeader(rows: readonly TableRow[], spec: TableSpec): number {
     const isFromPandas = row.cells[0] === "" && isRowNumber({ sample: cellsAt(body, 0) });
     return Number(
       isFromPandas ||
-        (overNumbers.some((cell) => /\p{L}/u.test(cell) && !isMissing(cell)) && !overNumbers.some(isNumber)),
+        (overNumbers.some((cell) => /\p{L}/u.test(cell) && !isMissing(cell) && !SPOILT_NUMBER.test(cell)) &&
+          !overNumbers.some(isNumber)),
     );
   });
   const best = Math.max(0, ...scores);

@@ -18,8 +18,14 @@ export interface UserRules {
   respell(entry: Entry): Entry;
 }
 
+/** A spreadsheet may have put tabs or semicolons between the cells. */
+function withCommas(line: string): string {
+  const separator = /^[^,\t;]+([\t;])-?\d*\1-?\d*\1[^,]*$/.exec(line)?.[1];
+  return separator ? line.replaceAll(separator, ",") : line;
+}
+
 function parseEntry(line: string, user?: UserRules): Entry {
-  const [, inQuotes, bare, left, right, cost, given] = ENTRY_LINE.exec(line) ?? [];
+  const [, inQuotes, bare, left, right, cost, given] = ENTRY_LINE.exec(user ? withCommas(line) : line) ?? [];
   const surface = inQuotes?.replaceAll('""', '"') ?? (user ? bare?.trim() : bare) ?? "";
   const feature = user && given?.includes('"') ? given.replace(/(?<=^|,)"([^",]*)"(?=,|$)/g, "$1") : given;
   const isBlank = feature === undefined || /^,*$/.test(feature);
