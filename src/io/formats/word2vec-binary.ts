@@ -25,16 +25,13 @@ function looksLikeVector(bytes: Buffer, start: number, length: number): boolean 
 
 /** gensim writes words with spaces in them. So where text goes on after `space`, a later one may end the word. */
 function findWordEnd(bytes: Buffer, space: number, rowBytes: number, hasLineEnds: boolean): number {
-  const isLineEnd = (end: number) => hasLineEnds && bytes[end + 1 + rowBytes] === LINE_FEED;
   const last = Math.min(space + LONGEST_PHRASE, bytes.length - rowBytes - 1);
   for (let at = space + 1; at <= last && bytes[at] >= SPACE; at++) {
     if (bytes[at] !== SPACE) continue;
+    const losesLineEnd =
+      hasLineEnds && bytes[space + 1 + rowBytes] === LINE_FEED && bytes[at + 1 + rowBytes] !== LINE_FEED;
     if (looksLikeVector(bytes, space + 1, Math.min(rowBytes, 64 + 4 * Math.ceil((at - space) / 4)))) break;
-    if (
-      looksLikeVector(bytes, at + 1, Math.min(rowBytes, 256)) &&
-      (isLineEnd(at) || !isLineEnd(space)) &&
-      isUtf8(bytes.subarray(space, at))
-    )
+    if (looksLikeVector(bytes, at + 1, Math.min(rowBytes, 256)) && !losesLineEnd && isUtf8(bytes.subarray(space, at)))
       return at;
   }
   return space;

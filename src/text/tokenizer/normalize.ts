@@ -74,5 +74,5 @@ export function countLineEnds(text: string): number {
 }
 
 export function withLineFeeds(text: string): string {
-  return text.replace(/\r\n?/g, "\n");
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 }
