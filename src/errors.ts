@@ -24,6 +24,7 @@ export type ErrorCode =
   | "OUT_OF_MEMORY"
   | "UNKNOWN_WORD"
   | "WRONG_SPACE"
+  | "NO_HIERARCHY"
   | "DICTIONARY_NEEDED"
   | "TOO_FEW_WORDS"
   | "TOO_FEW_DOCUMENTS"

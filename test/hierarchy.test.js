@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { buildGraph } from "../dist/graph/graph.js";
 import { parseEdges, readEdgeSource } from "../dist/graph/reading/read-edges.js";
 import { splitEdges } from "../dist/graph/split.js";
-import { evaluate, hierarchy, load, save } from "../dist/index.js";
+import { hierarchy as embed, evaluate, load, save } from "../dist/index.js";
 import {
   ancestorsByWalking,
   dot,
@@ -15,6 +15,9 @@ import {
   withCores,
 } from "./support.js";
 
+/** This file is about training for ancestors. */
+const hierarchy = (edges, options) =>
+  embed(edges, { objective: options?.undirected ? undefined : "ancestors", ...options });
 const SETTINGS = { encoding: "utf-8", parentFirst: false };
 const named = (names, pairs) =>
   Array.from({ length: pairs.length / 2 }, (_, at) => [names[pairs[2 * at]], names[pairs[2 * at + 1]]]);
@@ -227,9 +230,9 @@ test("the commands train, score and query a hierarchy", () => {
   file("edges.tsv", "dog\tmammal\ncat\tmammal\nmammal\tanimal\nbird\tanimal\nowl\tbird\n");
   const run = (line) => JSON.parse(umekomi([...line.split(" "), "--json"], { cwd: folder }).stdout);
   const words = ([{ neighbors }]) => neighbors.map(({ word }) => word).sort();
-  expect(umekomi(["hierarchy", "edges.tsv", "-o", "h.safetensors"], { cwd: folder }).stdout).toMatch(
-    /mean rank 1\.000, MAP 1\.0000/,
-  );
+  expect(
+    umekomi(["hierarchy", "edges.tsv", "-o", "h.safetensors", "--objective", "ancestors"], { cwd: folder }).stdout,
+  ).toMatch(/mean rank 1\.000, MAP 1\.0000/);
   run("convert h.safetensors h.vec");
   expect(run("evaluate h.vec --space poincare --reconstruction edges.tsv")[0].reconstruction).toMatchObject({
     map: 1,

@@ -100,7 +100,8 @@ describe("text", () => {
     async (loss) => {
       const embedding = await train(topicSentences(8000), { space: "poincare", dim: 5, loss });
       expect(topicPurity(embedding)).toBeGreaterThan(0.95);
-      expect(embedding.depth(embedding.words[0])).toBeLessThan(embedding.depth(embedding.words.at(-1)));
+      const [first, last] = [0, -1].map((row) => Math.hypot(...embedding.vector(embedding.words.at(row))));
+      expect(first).toBeLessThan(last);
     },
   );
 

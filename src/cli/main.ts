@@ -18,6 +18,7 @@ import { addExpand } from "./commands/expand.js";
 import { addExplore } from "./commands/explore.js";
 import { addHierarchy } from "./commands/hierarchy.js";
 import { addInfo } from "./commands/info.js";
+import { addIsA } from "./commands/is-a.js";
 import { addMeasures } from "./commands/measures.js";
 import { addMerge } from "./commands/merge.js";
 import { addNeighbors } from "./commands/neighbors.js";
@@ -59,6 +60,7 @@ for (const add of [
   addNeighbors,
   addAnalogy,
   addMeasures,
+  addIsA,
   addClasses,
   addEvaluate,
   addConvert,

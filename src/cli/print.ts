@@ -1,5 +1,6 @@
 import type { Neighbor } from "../embedding/embedding.js";
 import { OPTION_IN_MESSAGE } from "../errors.js";
+import type { GraphScore } from "../graph/distance-scores.js";
 import type { RankScore } from "../graph/ranking.js";
 import { isStreamClaimed } from "../io/bytes/claims.js";
 import { STANDARD_OUTPUT, writeToDescriptor } from "../io/bytes/descriptor.js";
@@ -76,6 +77,17 @@ export function percent(share: number, digits = 1): string {
 export function rankLine(name: string, { meanRank, map, edges, nodes, sampled }: RankScore): string {
   const basis = `${counted(edges, "edge")} of ${sampled ? "a random " : ""}${counted(nodes, "node")}`;
   return `${name}: mean rank ${meanRank.toFixed(3)}, MAP ${map.toFixed(4)}, over ${basis}.`;
+}
+
+export function graphLines(name: string, score: GraphScore): string {
+  const { of, linkMap, tenNearest, correlation, distortion } = score;
+  const measures = [
+    ...(of === "links" ? [] : [`MAP of direct links ${linkMap.toFixed(3)}`]),
+    `ten nearest right ${tenNearest.toFixed(3)}`,
+    `rank correlation with path length ${correlation?.toFixed(3) ?? "-"}`,
+    `mean distortion ${distortion.toFixed(3)}`,
+  ];
+  return `${rankLine(`${name} of ${of === "links" ? "direct links" : of}`, score)}\nDistances: ${measures.join(", ")}.`;
 }
 
 /** Rows with the first column set to the left and the others to the right. */

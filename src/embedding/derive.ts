@@ -1,4 +1,5 @@
 // Every embedding that is made from another is made here, so that nothing is lost by being forgotten.
+import { NodeLists } from "../graph/node-lists.js";
 import { DenseRows } from "../storage/dense-rows.js";
 import type { Contents, Metadata } from "./metadata.js";
 
@@ -7,14 +8,27 @@ export type Changes = Partial<Metadata & Pick<Contents, "vocabulary" | "matrix">
 
 const NEW_WORD = -1;
 
+/** A node whose parent is left out is linked to its nearest ancestors that are kept. */
+function edgesAmong(edges: Uint32Array, oldRows: readonly number[]): Uint32Array {
+  const newRows = new Map(oldRows.map((old, row) => [old, row]).reverse() as [number, number][]);
+  const above = NodeLists.fromPairs(1 + edges.reduce((a, b) => Math.max(a, b), 0), edges);
+  const pairs: number[] = [];
+  for (const [old, row] of newRows) {
+    const reached = new Set(old >= 0 && old < above.nodeCount ? above.of(old) : []);
+    for (const node of reached) {
+      if (newRows.has(node)) pairs.push(row, newRows.get(node) as number);
+      else for (const parent of above.of(node)) reached.add(parent);
+    }
+  }
+  return Uint32Array.from(pairs);
+}
+
 /** The parts that refer to rows, for a vocabulary whose row i was row `oldRows[i]`. */
 export function renumbered({ edges, provenance, outputs, ...rest }: Metadata, oldRows: readonly number[]): Metadata {
-  const newRows = new Map(edges ? oldRows.map((old, row) => [old, row]) : []);
-  const hasBothEnds = (_: number, at: number, all: Uint32Array) => newRows.has(all[at]) && newRows.has(all[at ^ 1]);
   const withZeros = outputs?.concat(DenseRows.zeros(1, outputs.dim));
   return {
     ...rest,
-    edges: edges?.filter(hasBothEnds).map((old) => newRows.get(old) as number),
+    edges: edges && edgesAmong(edges, oldRows),
     provenance: provenance && {
       names: provenance.names,
       donors: Uint32Array.from(oldRows, (old) => provenance.donors[old] ?? 0),

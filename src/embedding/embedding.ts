@@ -1,9 +1,7 @@
 import { InputError } from "../errors.js";
-import { boundaryGap, isAScore } from "../math/poincare.js";
 import type { Vector } from "../math/vector.js";
 import { choice, resolveOptions, type Settings } from "../options.js";
 import { exactIndex } from "../search/exact.js";
-import { bestRows } from "../search/poincare-scan.js";
 import type { Index, Query, SignedQuery } from "../search/search-index.js";
 import type { Scored } from "../search/top-k.js";
 import { DenseRowsBuilder } from "../storage/dense-rows.js";
@@ -17,6 +15,7 @@ import { type Changes, derive } from "./derive.js";
 import { parseExpression } from "./expression.js";
 import { GEOMETRIES, type Geometry, vectorFault } from "./geometry.js";
 import type { Contents, Metadata } from "./metadata.js";
+import { NodeNames } from "./node-names.js";
 import {
   type AnalogyOptions,
   analogyOptions,
@@ -27,7 +26,8 @@ import {
   SPACES,
   type Space,
 } from "./options.js";
-import { Vocabulary } from "./vocabulary.js";
+import { Relations } from "./relations.js";
+import { UnknownWordError, Vocabulary } from "./vocabulary.js";
 
 export interface Neighbor {
   word: string;
@@ -52,7 +52,10 @@ export class Embedding {
   readonly metadata: Metadata;
   readonly #geometry: Geometry;
   readonly #index: Index;
+  /** @internal */
+  readonly relations: Relations;
   #inferredTokenizer?: Tokenizer;
+  #nodeNames?: NodeNames;
 
   /** @internal */
   constructor({ vocabulary, matrix, metadata }: Contents) {
@@ -62,6 +65,7 @@ export class Embedding {
     this.matrix = matrix;
     this.metadata = metadata;
     this.#geometry = GEOMETRIES[metadata.space];
+    this.relations = new Relations(this);
     this.#index = exactIndex(matrix, this.#geometry.metric);
   }
 
@@ -137,6 +141,7 @@ export class Embedding {
 
   /** The word's distance from the origin. In a hyperbolic hierarchy, general nodes have the least. */
   depth(word: string): number {
+    this.relations.checkDepths();
     return this.#geometry.depth(this.#point(word));
   }
 
@@ -229,26 +234,41 @@ export class Embedding {
   }
 
   /**
-   * How surely `word` is a kind of `ancestor`, from 0 to 1. For hyperbolic embeddings.
+   * How surely `word` is a kind of `ancestor`, from 0 to 1. With edges, it is above 0.5 just if they say so.
    * @example embedding.isA("dog.n.01", "mammal.n.01") > 0.5
    */
   isA(word: string, ancestor: string): number {
-    this.#requireHyperbolic();
-    return isAScore(this.#point(word), this.#point(ancestor));
+    return this.relations.isA(this.rowOf(word), this.rowOf(ancestor));
   }
 
-  /** Shallower words with an is-a score above 0.5, the surest first. For hyperbolic embeddings. */
+  /** With edges, all ancestors from the parents up. Without, the ten surest by their is-a score. */
   ancestors(word: string, options: QueryOptions = {}): Neighbor[] {
-    const own = this.#point(word);
-    const ownGap = boundaryGap(own);
-    return this.#relatives((other) => (boundaryGap(other) > ownGap ? isAScore(own, other) : 0), options);
+    return this.#relatives(word, "ancestors", options);
   }
 
-  /** Deeper words with an is-a score above 0.5, the surest first. For hyperbolic embeddings. */
+  /** With edges, all descendants from the children down. Without, the ten surest by their is-a score. */
   descendants(word: string, options: QueryOptions = {}): Neighbor[] {
-    const own = this.#point(word);
-    const ownGap = boundaryGap(own);
-    return this.#relatives((other) => (boundaryGap(other) < ownGap ? isAScore(other, own) : 0), options);
+    return this.#relatives(word, "descendants", options);
+  }
+
+  /**
+   * The nodes of a shortest path along the edges, from `a` to `b`. Empty if none joins them.
+   * @example embedding.path("dog", "cat") // ["dog", "mammal", "cat"]
+   */
+  path(a: string, b: string): string[] {
+    const rows = this.relations.requireEdges({ mayBeNetwork: true }).path(this.rowOf(a), this.rowOf(b));
+    return rows?.map((row) => this.words[row]) ?? [];
+  }
+
+  /** The lowest node that both are a kind of, if there is one. That may be one of the two. */
+  commonAncestor(a: string, b: string): string | undefined {
+    const row = this.relations.requireEdges().commonAncestor(this.rowOf(a), this.rowOf(b));
+    return row === undefined ? undefined : this.words[row];
+  }
+
+  /** @internal The nodes that a name may mean, where it is no word as it stands. */
+  senses(name: string): string[] {
+    return this.#names?.candidates(name).map((row) => this.words[row]) ?? [];
   }
 
   /** @internal A new embedding that keeps all of this one but the changes. */
@@ -292,7 +312,11 @@ export class Embedding {
 
   /** @internal Throws `UnknownWordError` if the word has no row. */
   rowOf(word: string): number {
-    return this.#find(word) ?? this.vocabulary.require(word);
+    const row = this.#find(word);
+    if (row !== undefined) return row;
+    const senses = this.senses(word);
+    if (senses.length > 0) throw new UnknownWordError(word, senses, { areSenses: true });
+    return this.vocabulary.require(word);
   }
 
   get #tokenizer(): Tokenizer {
@@ -302,11 +326,22 @@ export class Embedding {
   }
 
   #find(word: string): number | undefined {
-    return this.vocabulary.find(word) ?? this.rowInText(word) ?? this.rowInText(this.respell(word));
+    return (
+      this.vocabulary.find(word) ??
+      this.rowInText(word) ??
+      this.rowInText(this.respell(word)) ??
+      this.#names?.find(word)
+    );
+  }
+
+  get #names(): NodeNames | undefined {
+    const { edges, space, objective } = this.metadata;
+    if (edges || (space === "poincare" && objective !== "words")) this.#nodeNames ??= new NodeNames(this.words);
+    return this.#nodeNames;
   }
 
   #point(word: string): Vector {
-    return this.findPoint(word) ?? this.matrix.row(this.vocabulary.require(word));
+    return this.findPoint(word) ?? this.matrix.row(this.rowOf(word));
   }
 
   #term(word: string, sign: number): SignedQuery {
@@ -357,17 +392,12 @@ export class Embedding {
     }
   }
 
-  #relatives(score: (other: Vector) => number, options: QueryOptions): Neighbor[] {
-    this.#requireHyperbolic();
-    return this.#choose((size) => bestRows(this.matrix, score, size, 0.5), [], resolveOptions(queryOptions, options));
-  }
-
-  #requireHyperbolic(): void {
-    if (this.space === "poincare") return;
-    throw new InputError(
-      'Is-a scores need a hyperbolic embedding. If the file holds points of the Poincaré ball, read it with `space: "poincare"`.',
-      { code: "WRONG_SPACE", found: this.space },
-    );
+  #relatives(word: string, kind: "ancestors" | "descendants", options: QueryOptions): Neighbor[] {
+    const { among } = resolveOptions(queryOptions, options);
+    const row = this.rowOf(word);
+    if (among === "auto" || among === "all") return this.#named(this.relations.relatives(row, kind, options.top));
+    const all = this.#named(this.relations.relatives(row, kind, this.size));
+    return all.filter(({ added }) => Boolean(added) === (among === "added")).slice(0, options.top);
   }
 }
 

@@ -15,6 +15,13 @@ export interface Provenance {
   readonly counts?: Float64Array;
 }
 
+/**
+ * What the points were placed for. Only with `ancestors` do they tell is-a by themselves. A `network` has undirected
+ * edges, and `words` are hyperbolic word vectors. A hyperbolic file that names none is taken to have `ancestors`.
+ */
+export const OBJECTIVES = ["ancestors", "distances", "network", "words"] as const;
+export type Objective = (typeof OBJECTIVES)[number];
+
 /** What an embedding may hold beside its words and vectors. A part that refers to rows needs a rule in `derive`. */
 export interface Metadata {
   readonly space: Space;
@@ -25,6 +32,7 @@ export interface Metadata {
   readonly subwords?: Subwords;
   /** The rows of a child and of its parent for each direct edge, if it was made from a graph. */
   readonly edges?: Uint32Array;
+  readonly objective?: Objective;
   readonly provenance?: Provenance;
   /** The output vector of each word, from training with negative sampling. */
   readonly outputs?: DenseRows;

@@ -23,14 +23,15 @@ export function checkWordCount(count: number, holder: string): void {
 export class UnknownWordError extends InputError {
   override name = "UnknownWordError";
   readonly word: string;
-  /** Known words with a near spelling, the nearest first. */
+  /** Known words with a near spelling, the nearest first; or the nodes that share this name. */
   readonly suggestions: string[];
 
-  constructor(word: string, suggestions: string[]) {
+  constructor(word: string, suggestions: string[], { areSenses = false } = {}) {
     const hint = suggestions.length
       ? `Near spellings: ${suggestions.map(quoted).join(", ")}.`
       : "No word is spelt like it.";
-    super(`${quoted(word)} is not in the vocabulary. ${hint}`, { code: "UNKNOWN_WORD", word });
+    const choice = `${quoted(word)} names ${suggestions.length} nodes. Give one of ${suggestions.slice(0, 20).map(quoted).join(", ")}.`;
+    super(areSenses ? choice : `${quoted(word)} is not in the vocabulary. ${hint}`, { code: "UNKNOWN_WORD", word });
     this.word = word;
     this.suggestions = suggestions;
   }

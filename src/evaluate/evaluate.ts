@@ -1,6 +1,6 @@
 import type { Embedding } from "../embedding/embedding.js";
 import { OptionError } from "../errors.js";
-import type { RankScore } from "../graph/ranking.js";
+import type { GraphScore } from "../graph/distance-scores.js";
 import { resolveOptions } from "../options.js";
 import { type AnalogyScore, readAnalogies, scoreAnalogies } from "./analogies.js";
 import type { ClassificationScore } from "./classify.js";
@@ -25,7 +25,7 @@ export interface Evaluation {
   analogies?: AnalogyScore;
   similarity?: CorrelationScore;
   entailment?: CorrelationScore;
-  reconstruction?: RankScore;
+  reconstruction?: GraphScore;
   classification?: ClassificationScore;
 }
 

@@ -1,9 +1,9 @@
 import type { Embedding } from "../embedding/embedding.js";
 import { InputError } from "../errors.js";
+import { type GraphScore, scoreGraph } from "../graph/distance-scores.js";
 import { buildGraph, type NamedEdges } from "../graph/graph.js";
 import { type NamedPoints, receivePoints } from "../graph/named-points.js";
 import { edgeOptions } from "../graph/options.js";
-import { type RankScore, rankEdges } from "../graph/ranking.js";
 import { type EdgeSource, isFew, parseEdges, readEdgeSource } from "../graph/reading/read-edges.js";
 import { type Given, pickOptions } from "../options.js";
 import { runInBackground } from "../runtime/background.js";
@@ -28,12 +28,12 @@ export async function directEdges(
 }
 
 export function rankPoints(
-  { points, edges, rules }: { points: NamedPoints; edges: NamedEdges; rules: EdgeRules },
+  { points, edges, rules, of }: { points: NamedPoints; edges: NamedEdges; rules: EdgeRules; of: GraphScore["of"] },
   _report: unknown,
   signal?: AbortSignal,
-): Promise<RankScore> {
+): Promise<GraphScore> {
   return Pool.use(rules.threads, signal, (pool) =>
-    rankEdges(receivePoints(points), buildGraph(edges, Boolean(rules.undirected)), pool),
+    scoreGraph(receivePoints(points), buildGraph(edges, Boolean(rules.undirected)), pool, { of }),
   );
 }
 
@@ -55,8 +55,11 @@ export function scoreReconstruction(
   embedding: Embedding,
   graph: NamedEdges,
   settings: EvaluateSettings,
-): Promise<RankScore> {
-  const missing = graph.names.filter((name) => !embedding.has(name));
+): Promise<GraphScore> {
+  const missing = graph.names.filter(
+    (name) =>
+      embedding.vocabulary.find(name) === undefined && embedding.rowInText(embedding.respell(name)) === undefined,
+  );
   if (missing.length > 0) {
     throw new InputError(
       `The embedding lacks ${counted(missing.length, "node")} of ${graph.source}, such as ${quoted(missing[0])}. Give the edges that it was trained on.`,
@@ -74,7 +77,8 @@ export function scoreReconstruction(
   }
   const { names } = graph;
   const matrix = DenseRows.from(embedding.matrix).gather(names.map((name) => embedding.rowOf(name)));
-  const job = { points: { space: embedding.space, words: names, matrix }, edges: graph, rules: rulesOf(settings) };
+  const of: GraphScore["of"] = (embedding.metadata.objective ?? "ancestors") === "ancestors" ? "ancestors" : "links";
+  const job = { of, points: { space: embedding.space, words: names, matrix }, edges: graph, rules: rulesOf(settings) };
   return runInBackground({ module: import.meta.url, run: rankPoints }, job, {
     isBrief: isFew({ names }),
     signal: settings.signal,

@@ -13,7 +13,7 @@ export interface ScoredPair {
 
 const WORD = /^(word|term|w|単語) ?[12ab]?$/;
 const SCORE = /sim|score|human|mean|gold|rating|avg|average|related|類似|平均/;
-const MEAN = /mean|avg|average|平均/;
+const MEAN = /mean|avg|average|平均/g;
 const SPREAD =
   /(^|[^a-z])(sd|std|stdev|stddev|dev|deviation|var|variance|spread|se|sem|err|error|n|count|min|max)($|[^a-z])|偏差|分散/;
 
@@ -47,7 +47,12 @@ function scoreColumn(table: Table, words: readonly Column[]): Column | undefined
   const headed = table.headed("score").filter((column) => candidates.includes(column));
   const after = candidates.filter(({ index }) => index > words[1].index);
   const [first, second, third] = after.length > 0 ? after : candidates;
-  if (headed.length > 0) return headed.find(({ heading }) => MEAN.test(headingKey(heading))) ?? headed[0];
+  // The mean of the scores comes before any other score, and that before the mean of something else.
+  const rankOf = ({ heading }: Column) => {
+    const rest = headingKey(heading).replace(MEAN, "").trim();
+    return rest !== "" && !SCORE.test(rest) ? 2 : Number(rest === headingKey(heading));
+  };
+  if (headed.length > 0) return headed.toSorted((a, b) => rankOf(a) - rankOf(b))[0];
   if (!second && (first || own.length === 0)) return first;
   const peak = ({ sample }: Column) => Math.max(...sample.map(cellNumber).filter(Number.isFinite));
   // The mean comes first by convention, unless its range is so small that it may be the spread.
@@ -75,7 +80,9 @@ export async function readScoredPairs(path: string, settings: EvaluateSettings):
   return table.rows().map(({ line, cells }) => {
     const [first, second] = words.map(({ index }) => cells[index]);
     const value = cellNumber(cells[score.index]);
-    if (first && second && Number.isFinite(value))
+    // A decimal comma among commas makes a cell too many.
+    const isSplit = table.delimiter === "," && cells.length > (table.header?.cells.length ?? Infinity);
+    if (first && second && Number.isFinite(value) && !isSplit)
       return { first, second, score: value, partOfSpeech: cells[tag?.index] };
     throw table.error(line, `${quoted(cells.join(" "))} is not two words and a score. Mend or remove that line.`);
   });

@@ -151,11 +151,10 @@ function inDepthFirstOrder(edges: NamedEdges, forest: Uint32Array) {
   return { ...renumbered(edges, order), order, parents };
 }
 
-function bothWays(nodeCount: number, pairs: Uint32Array): NodeLists {
-  const doubled = new Uint32Array(2 * pairs.length);
-  doubled.set(pairs);
-  doubled.set(pairs.toReversed(), pairs.length);
-  return NodeLists.fromPairs(nodeCount, doubled);
+/** The same nodes, each with its parents and its children as its positives. */
+export function directLinks(graph: Graph): Graph {
+  const links = graph.positives === graph.links ? graph.links : NodeLists.bothWays(graph.names.length, graph.pairs);
+  return { ...graph, positives: links, links };
 }
 
 export function buildGraph(given: NamedEdges, undirected: boolean): Graph {
@@ -165,8 +164,8 @@ export function buildGraph(given: NamedEdges, undirected: boolean): Graph {
     [...names.keys()].sort((a, b) => (names[a] < names[b] ? -1 : 1)),
   );
   if (undirected) {
-    const edges = inDepthFirstOrder(byName, breadthFirstForest(bothWays(names.length, byName.pairs)));
-    const neighbors = bothWays(names.length, edges.pairs);
+    const edges = inDepthFirstOrder(byName, breadthFirstForest(NodeLists.bothWays(names.length, byName.pairs)));
+    const neighbors = NodeLists.bothWays(names.length, edges.pairs);
     const once = neighbors.pairs().filter((_, at, pairs) => pairs[at & ~1] > pairs[at | 1]);
     return { ...edges, pairs: once, positives: neighbors, links: neighbors };
   }

@@ -7,11 +7,11 @@ export class NodeLists {
   #table: Uint32Array;
   #length: number;
 
-  /** All lists start empty. */
-  constructor(nodeCount: number, capacity = nodeCount) {
+  /** All lists start empty, unless the `table` of others is given in place of a capacity. */
+  constructor(nodeCount: number, capacity: number | Uint32Array = nodeCount) {
     this.nodeCount = nodeCount;
-    this.#length = 2 * nodeCount;
-    this.#table = new Uint32Array(this.#length + capacity);
+    this.#table = typeof capacity === "number" ? new Uint32Array(2 * nodeCount + capacity) : capacity;
+    this.#length = typeof capacity === "number" ? 2 * nodeCount : capacity.length;
   }
 
   /** Lists in rising order and without repeats, from pairs laid end to end: the owner, then the member. */
@@ -29,6 +29,14 @@ export class NodeLists {
       lists.set(node, sorted, distinct);
     }
     return lists;
+  }
+
+  /** Each pair counts for both of its nodes. */
+  static bothWays(nodeCount: number, pairs: Uint32Array): NodeLists {
+    const doubled = new Uint32Array(2 * pairs.length);
+    doubled.set(pairs);
+    doubled.set(pairs.toReversed(), pairs.length);
+    return NodeLists.fromPairs(nodeCount, doubled);
   }
 
   get table(): Uint32Array {

@@ -1,3 +1,4 @@
+import type { Objective } from "../embedding/metadata.js";
 import type { Space } from "../embedding/options.js";
 import type { VectorType } from "../math/vector.js";
 import { readPath } from "./load.js";
@@ -7,6 +8,8 @@ import { RowSpool } from "./reading/row-spool.js";
 export interface FileInfo {
   format: Format;
   space: Space;
+  /** What a hyperbolic embedding's points were placed for, where the file says so. */
+  objective?: Objective;
   words: number;
   dim: number;
   hasCounts: boolean;
@@ -31,6 +34,7 @@ export async function info(path: string, options: LoadOptions = {}): Promise<Fil
   return {
     format,
     space,
+    objective: metadata.objective,
     words: words.length,
     dim: matrix.dim,
     hasCounts: Boolean(counts),

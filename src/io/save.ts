@@ -25,7 +25,7 @@ const WRITERS: Record<Format, (contents: Contents, precision: Precision) => Chun
   glove: (contents) => writeText(contents, false),
   fasttext: writeFastText,
   npy: writeNpy,
-  projector: ({ matrix }) => writeLines(matrix, undefined, "\t"),
+  projector: (contents) => writeLines(contents, undefined, "\t"),
   async *parquet(contents) {
     yield* (await import("./formats/parquet-write.js")).writeParquet(contents);
   },

@@ -126,6 +126,11 @@ describe("records", () => {
 test.each([
   ["ruby", "｜停車場《ていしゃば》で汽車《きしゃ》を［＃「を」に傍点］見た", "停車場で汽車を見た"],
   ["brackets that are no ruby", "話題の《速報》と、《ひまわり》", "話題の《速報》と、《ひまわり》"],
+  [
+    "titles",
+    "映画《となりのトトロ》と代表作《ひまわり》を眺《なが》める",
+    "映画《となりのトトロ》と代表作《ひまわり》を眺める",
+  ],
   ["radicals and ligatures", "⻑崎の⽔ ﬁne", "長崎の水 fine"],
   ["decomposed letters", "cafe\u0301 \u1112\u1161\u11ab", "café 한"],
   ["emoji", "❤\ufe0f", "❤\ufe0f"],
@@ -159,6 +164,11 @@ describe("several languages", () => {
     expect((await linesOf(file("a.txt", text))).slice(3000, 3003).map(([first]) => first)).toEqual(["猫", "犬", "The"]);
     await save(await train(file("a.txt"), { dim: 4, epochs: 1 }), file("a.safetensors"));
     expect(createTokenizer((await load(file("a.safetensors"))).textSettings)("猫が魚を食べた。")).toContain("食べ");
+  });
+
+  test("Chinese and Thai among Japanese are split as they are alone", async () => {
+    const others = ["我昨天读了这本书，非常好看。", "วันนี้อากาศดีมากครับ"];
+    expect((await linesOf([japanese.repeat(20), ...others])).slice(-2)).toEqual(await linesOf(others));
   });
 
   test("Japanese that is already tokens, and a tokenizer that is named, are left alone", async () => {

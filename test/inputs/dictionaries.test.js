@@ -20,6 +20,17 @@ test.each([
   expect(await tokensOf(text, { [option]: input(file), lowercase: option === "phrases" })).toEqual(tokens);
 });
 
+test("typed phrases are cut as the text is", async () => {
+  const phrases = scratch().file("phrases.txt", "St. Louis\nNew_York\n");
+  expect(await tokensOf("From St. Louis to New York.", { phrases })).toEqual([
+    "From",
+    "St_._Louis",
+    "to",
+    "New_York",
+    ".",
+  ]);
+});
+
 test("a base form with a space is one token in every output, and follows the letter case", async () => {
   const { text } = caseOf("dictionary-space.csv");
   const userDictionary = input("dictionary-space.csv");

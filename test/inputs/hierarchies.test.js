@@ -15,7 +15,7 @@ test.each(casesOf("edges").filter(({ file }) => file !== "into-new.txt"))(
   "$file: $what",
   async ({ file, edges, nodeCount }) => {
     if (edges) expect(await edgesIn(input(file))).toEqual(edges.map((edge) => edge.join("<")).sort());
-    const { embedding } = await hierarchy(input(file), { epochs: 5 });
+    const { embedding } = await hierarchy(input(file));
     expect(embedding.size).toBe(nodeCount ?? new Set(edges.flat()).size);
   },
 );
@@ -95,6 +95,24 @@ test.each([
     "id,parent_id,path\n1,,Home\n2,1,Home > Lamps\n3,2,Home > Lamps > Desk\n4,1,Home > Rugs\n5,2,Home > Lamps > Floor\n",
   ],
   ["a Markdown fence", "```csv\nid,path\n1,Home > Lamps > Desk\n2,Home > Rugs\n3,Home > Lamps > Floor\n```\n"],
+  [
+    "psql's rules",
+    " id | name  | parent_id \n----+-------+---\n  1 | Home  | \n  2 | Lamps | 1\n  3 | Desk  | 2\n  4 | Rugs  | 1\n  5 | Floor | 2\n(5 rows)\n",
+  ],
+  [
+    "Markdown's rules",
+    "| child | parent |\n|---:|:--|\n| Lamps | Home |\n| Desk | Lamps |\n| Rugs | Home |\n| Floor | Lamps |\n",
+  ],
+  [
+    "padded ids and R's numbers",
+    "id,name,parent_id\n001,Home,\n100000,Lamps,1.0\n003,Desk,1e+05\n004,Rugs,1.0\n005,Floor,1e+05\n",
+  ],
+  [
+    "Shopify's ids",
+    "gid://a/h   : Home\ngid://a/h-1 : Home >> Lamps >> Desk\ngid://a/h-2 : Home >> Rugs\ngid://a/h-3 : Home >> Lamps >> Floor\n",
+  ],
+  ["lineages", "Feature ID\tTaxon\nab\tHome; Lamps; Desk\ncd\tHome; Rugs\nef\tHome; Lamps; Floor\n"],
+  ["indentation", "Home\n  - Lamps\n    - Desk\n    - Floor\n  - Rugs\n"],
   ["slashes", "/Home/Lamps/Desk\n/Home/Rugs/\n/Home/Lamps/Floor\n"],
   ["numbered levels", "id,Level 1,Level 2,Level 3,count\n1,Home,Lamps,Desk,4\n2,Home,Rugs,,1\n3,Home,Lamps,Floor,9\n"],
   ["levels in merged cells", "大分類,中分類,小分類\nHome,Lamps,Desk\n,,Floor\n,Rugs,\n"],
@@ -117,6 +135,7 @@ test.each([
 test.each([
   ["a root called 0", "1 0\n2 0\n3 1\n", ["1<0", "2<0", "3<1"]],
   ["a node with the id 0", "id,parent\n0,\n1,0\n2,1\n", ["1<0", "2<1"]],
+  ["several parents in a cell", "id,name,parent_ids\n1,A,\n2,B,1\n3,C,1\n4,D,2|3\n", ["B<A", "C<A", "D<B", "D<C"]],
   ["weights between numbers", "2,1,1\n3,1,2\n4,2,1\n", ["2<1", "3<1", "4<2"]],
   ["a node called None", "child,parent\nNone,Answer\nNothing,None\n", ["None<Answer", "Nothing<None"]],
   ["versions", "child,parent\n1.1,1.0\n1.0,all\n", ["1.0<all", "1.1<1.0"]],
@@ -166,6 +185,10 @@ test.each([
   expect(await edgesOf(text, settings)).toEqual(edges);
 });
 
+test.each(["id,name\n1,Root\n2,Men\n", "New York USA {}\nTexas USA {}\nAustin Texas {}\n"])("%j is refused", (text) =>
+  expect(edgesOf(text)).rejects.toThrow(/Cannot tell/),
+);
+
 test("options overrule the header", async () => {
   const text = "id,name,parent_id\n1,A,\n2,B,1\n";
   expect(await edgesOf(text, { nameColumn: "id" })).toEqual(["2<1"]);
@@ -175,8 +198,8 @@ test("options overrule the header", async () => {
 });
 
 test("with into, a name under another parent is another node, and one under the same parent is the same", async () => {
-  const { embedding: old } = await hierarchy(input("into-old.txt"), { epochs: 5 });
-  const added = async (path, into = old) => (await hierarchy(path, { into, epochs: 5 })).embedding;
+  const { embedding: old } = await hierarchy(input("into-old.txt"));
+  const added = async (path, into = old) => (await hierarchy(path, { into })).embedding;
   const once = await added(input("into-new.txt"));
   expect(once.words.slice(old.size)).toEqual(["Garden>Tools>Accessories"]);
   const { file } = scratch();

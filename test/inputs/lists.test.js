@@ -26,6 +26,7 @@ describe("scored pairs", () => {
 
   test.each([
     ["Word 1;Word 2;SD (sim);Similarity", (a, b, score) => `${a};${b};0,5;${String(score).replace(".", ",")}`],
+    ["word1,word2,mean_freq,score", (a, b, score) => `${a},${b},500,${score}`],
     ["w1,w2,n_ratings,rating_var,rating_avg", (a, b, score) => `${a},${b},13,1.2,${score}`],
     ["relation\tleft\tright\tscore", (a, b, score, row) => `${row ? "synonym" : "part"}\t${a}\t${b}\t${score}`],
     [undefined, (a, b, score, row) => `${row + 1},${a},${b},N,${score}`],
@@ -50,15 +51,20 @@ describe("lists of words", () => {
   test("may be typed on one line", async () => {
     expect(await readWords(input("words-one-line.txt"), UTF_8)).toEqual(caseOf("words-one-line.txt").words);
     expect(await wordsOf("犬、猫\n")).toEqual(["犬", "猫"]);
+    expect(await wordsOf("a,b,c\nd,word\n")).toEqual(["a", "b", "c", "d", "word"]);
     await expect(wordsOf("dog cat king queen\n")).rejects.toThrow(/may be several words/);
   });
 
-  test.each(["0,dog\n1,cat\n", "dog 12\ncat 3\n", "rank\tword\n1\tdog\n2\tcat\n", "Wort;Anzahl\ndog;12\ncat;3\n"])(
-    "%j has two",
-    async (text) => {
-      expect(await wordsOf(text)).toEqual(["dog", "cat"]);
-    },
-  );
+  test.each([
+    "0,dog\n1,cat\n",
+    "dog 12\ncat 3\n",
+    "12 dog\n3 cat\n",
+    '["dog", "cat"]',
+    "rank\tword\n1\tdog\n2\tcat\n",
+    "Wort;Anzahl\ndog;12\ncat;3\n",
+  ])("%j has two", async (text) => {
+    expect(await wordsOf(text)).toEqual(["dog", "cat"]);
+  });
 
   test("pairs follow their headings, and pass over row numbers", async () => {
     const pairsOf = (text) => readWordPairs(scratch().file("pairs", text), UTF_8);

@@ -67,6 +67,10 @@ describe("word lists beside a matrix", () => {
     'word,count\n"the",9\n"new york",5\n"dog",1\n',
     "id\tclass\tname\n5\tA\tthe\n8\tA\tnew york\n9\tB\tdog\n",
     "word,count\nthe,9\nnew york,5\ndog,1",
+    "word\tindex\ndog\t2\nthe\t0\nnew york\t1\n",
+    '{"dog": 2, "the": 0, "new york": 1}',
+    '["the", "new york", "dog"]',
+    "    100 the\n     99 new york\n      7 dog\n",
     "index,word,count\n0,the,9\n1,new york,5\n2,dog,1\n",
   ])("%j has three words", async (list) => expect(await wordsOf(list)).toEqual(["the", "new york", "dog"]));
 

@@ -93,14 +93,22 @@ describe("a large hierarchy is embedded on another thread", () => {
 
   test("which reports its progress, and returns its points", async () => {
     const [workers, epochs] = [withCores(1), []];
-    const { embedding, report } = await hierarchy(edges, { epochs: 3, onProgress: ({ done }) => epochs.push(done) });
+    const { embedding, report } = await hierarchy(edges, {
+      objective: "ancestors",
+      epochs: 3,
+      onProgress: ({ done }) => epochs.push(done),
+    });
     expect([workers.length, epochs, report.nodes]).toEqual([1, [1, 2, 3], 12_000]);
     expect(embedding.isA("n11999", edges.at(-1)[1])).toBeGreaterThan(0.5);
   });
 
   test("which outlives a garbage collection", async () => {
     setFlagsFromString("--expose-gc");
-    const { report } = await hierarchy(edges, { epochs: 3, onProgress: runInNewContext("() => void gc()") });
+    const { report } = await hierarchy(edges, {
+      objective: "ancestors",
+      epochs: 3,
+      onProgress: runInNewContext("() => void gc()"),
+    });
     expect(report.nodes).toBe(12_000);
   });
 

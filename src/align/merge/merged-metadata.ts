@@ -5,7 +5,7 @@ import { combineTokenizers } from "../../text/tokenizer/combine.js";
 
 /** Gathers what the inputs of a merge hold beside their vectors, by the rows of the merged vocabulary. */
 export class MergedMetadata {
-  readonly #inputs: Pick<Metadata, "space" | "tokenizer" | "aliases">[] = [];
+  readonly #inputs: Pick<Metadata, "space" | "objective" | "tokenizer" | "aliases">[] = [];
   readonly #edges: number[] = [];
   readonly #names: string[] = [];
   readonly #donors: number[] = [];
@@ -14,10 +14,10 @@ export class MergedMetadata {
 
   /** `rows` has the merged row of each of the input's. A word stays an added one only if no input has it as its own. */
   add(
-    { metadata: { space, tokenizer, aliases, edges = new Uint32Array(), provenance } }: Embedding,
+    { metadata: { space, objective, tokenizer, aliases, edges = new Uint32Array(), provenance } }: Embedding,
     rows: readonly number[],
   ): void {
-    this.#inputs.push({ space, tokenizer, aliases });
+    this.#inputs.push({ space, objective, tokenizer, aliases });
     for (const end of edges) this.#edges.push(rows[end]);
     const numbers = provenance?.names.map((name) => this.#names.indexOf(name) + 1 || this.#names.push(name)) ?? [];
     for (const [own, row] of rows.entries()) {
@@ -41,6 +41,7 @@ export class MergedMetadata {
     return {
       aliases: aliases.size > 0 ? aliases : undefined,
       space: this.#inputs[0].space,
+      objective: this.#inputs[0].objective,
       tokenizer: combineTokenizers(this.#inputs.map(({ tokenizer }) => tokenizer)),
       edges: this.#edges.length > 0 ? NodeLists.fromPairs(donors.length, this.#edges).pairs() : undefined,
       provenance: donors.some(Boolean) ? { names, donors, confidences, counts } : undefined,

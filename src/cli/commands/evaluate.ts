@@ -6,7 +6,7 @@ import { type LoadOptions, loadOptions } from "../../io/options.js";
 import { grouped, printable } from "../../wording.js";
 import { defineCommand, libraryOptions } from "../command.js";
 import type { CommonFlags } from "../print.js";
-import { columns, percent, printResult, rankLine } from "../print.js";
+import { columns, graphLines, percent, printResult } from "../print.js";
 
 function scoreRow(
   name: string,
@@ -29,7 +29,7 @@ function describe({ vectors, scores }: Result): string {
   for (const set of scores) {
     const { kind, score } = set;
     const name = setName(set, scores);
-    if (kind === "reconstruction") lines.push(rankLine(setName(set, scores, "Reconstruction"), score));
+    if (kind === "reconstruction") lines.push(graphLines(setName(set, scores, "Reconstruction"), score));
     else if (kind === "analogies") {
       rows.push(scoreRow(`${name}, accuracy`, score.accuracy, score));
       for (const section of score.sections)

@@ -4,7 +4,7 @@ import { pickOptions, resolveOptions } from "../../options.js";
 import { type HierarchyOptions, type HierarchyProgress, hierarchyOptions } from "../../train/hierarchy/options.js";
 import { defineCommand, OUTPUT_FLAG } from "../command.js";
 import type { CommonFlags } from "../print.js";
-import { printResult, rankLine } from "../print.js";
+import { graphLines, printResult, rankLine } from "../print.js";
 
 type Flags = HierarchyOptions & SaveOptions & CommonFlags & { output: string; into?: string };
 
@@ -20,7 +20,7 @@ async function run(path: string, flags: Flags): Promise<void> {
   const start = performance.now();
   const onProgress = ({ done, total }: HierarchyProgress) => {
     const seconds = (performance.now() - start) / 1000;
-    progress.update(done / total, `epoch ${done} of ${total}, ${timeLeft(seconds, done, total)}`);
+    progress.update(done / total, `step ${done} of ${total}, ${timeLeft(seconds, done, total)}`);
   };
   const hooks = { onProgress, onOutline: check, onNotice: (message: string) => progress.line(message) };
   const { embedding, report } = await hierarchy(path, { ...options, ...hooks, into }).finally(() => progress.stop());
@@ -28,7 +28,7 @@ async function run(path: string, flags: Flags): Promise<void> {
   const { reconstruction, linkPrediction } = report;
   printResult(report, flags, () =>
     [
-      rankLine("Reconstruction", reconstruction),
+      graphLines("Reconstruction", reconstruction),
       ...(linkPrediction ? [rankLine("Link prediction", linkPrediction)] : []),
     ].join("\n"),
   );

@@ -5,8 +5,9 @@ import { printable } from "../../wording.js";
 import { defineCommand } from "../command.js";
 import type { CommonFlags } from "../print.js";
 import { printResult } from "../print.js";
+import { noteSenses } from "../queries.js";
 
-type Answer = number | string | number[];
+type Answer = number | string | number[] | string[] | null;
 type Measure = (embedding: Embedding, words: string[]) => Answer;
 
 /** A known word is not split, even where it has a space or a hyphen. */
@@ -55,18 +56,28 @@ const MEASURES: [usage: string, summary: string, field: string, measure: Measure
     (embedding, [word]) => embedding.depth(word),
   ],
   [
-    "is-a <vectors> <word> <ancestor>",
-    "print how surely a word is a kind of another, from 0 to 1",
-    "score",
-    (embedding, [a, b]) => embedding.isA(a, b),
+    "path <vectors> <node> <other>",
+    "print a shortest path between two nodes of a hierarchy",
+    "path",
+    (embedding, [a, b]) => embedding.path(a, b),
+  ],
+  [
+    "common-ancestor <vectors> <node> <other>",
+    "print the lowest common ancestor of two nodes",
+    "ancestor",
+    (embedding, [a, b]) => embedding.commonAncestor(a, b) ?? null,
   ],
 ];
 
 function describe(answer: Answer, field: string): string {
+  if (answer === null || (Array.isArray(answer) && answer.length === 0)) return "none";
   if (typeof answer === "string") return printable(answer);
   if (typeof answer === "number") return answer.toFixed(field === "rank" ? 0 : 4);
+  if (field === "path") return (answer as string[]).map(printable).join("\n");
   // Nine digits hold a float32.
-  return answer.map((value) => (Math.fround(value) === value ? Number(value.toPrecision(9)) : value)).join(" ");
+  return (answer as number[])
+    .map((value) => (Math.fround(value) === value ? Number(value.toPrecision(9)) : value))
+    .join(" ");
 }
 
 /** The commands that print one answer. */
@@ -75,7 +86,9 @@ export function addMeasures(program: Command): void {
     const command = defineCommand(program, usage, summary, loadOptions).action(async () => {
       const [path, ...words] = command.args;
       const flags = command.opts<LoadOptions & CommonFlags>();
-      const answer = measure(await (await import("../input.js")).openVectors(path, flags), words);
+      const embedding = await (await import("../input.js")).openVectors(path, flags);
+      for (const word of words) noteSenses(embedding, word, flags);
+      const answer = measure(embedding, words);
       printResult({ words, [field]: answer }, flags, () => describe(answer, field));
     });
   }

@@ -3,37 +3,23 @@ import type { Embedding, Neighbor } from "../../embedding/embedding.js";
 import { type BatchOptions, batchOptions } from "../../embedding/options.js";
 import { InputError, OptionError } from "../../errors.js";
 import { type LoadOptions, loadOptions } from "../../io/options.js";
-import { decoderFor } from "../../options.js";
 import { CSV_FLAG, defineCommand, libraryOptions } from "../command.js";
 import { reportFailure } from "../exit.js";
 import type { CommonFlags } from "../print.js";
 import { neighborBlock, print, printCsv, printJson } from "../print.js";
+import { noteSenses, typedLines } from "../queries.js";
 
 type Flags = BatchOptions & LoadOptions & CommonFlags & { vector?: string };
 type List = keyof typeof LISTS;
 
 const LISTS = {
   similar: "list the nearest words",
-  ancestors: "list the likely ancestors in a hyperbolic embedding",
-  descendants: "list the likely descendants in a hyperbolic embedding",
+  ancestors: "list a node's ancestors, from its parents up",
+  descendants: "list a node's descendants, from its children down",
 };
 
 /** Up to two queries are answered sooner from the file itself than by loading it. */
 const isFew = (words: string[], { vector }: Flags) => [1, 2].includes(words.length + Number(vector !== undefined));
-
-/** The lines of standard input, in the batches in which they arrive. */
-async function* typedWords({ encoding = "utf-8" }: Flags): AsyncGenerator<string[]> {
-  if (process.stdin.isTTY) console.error("Type one word a line. Ctrl-D ends.");
-  const decoder = decoderFor(encoding);
-  let rest = "";
-  const { takeStandardInput } = await import("../../io/bytes/source.js");
-  for await (const bytes of takeStandardInput()) {
-    const lines = (rest + decoder.decode(bytes, { stream: true })).split(/[\r\n]/);
-    rest = lines.pop() as string;
-    yield lines;
-  }
-  yield [rest];
-}
 
 /** One unknown word does not hold up the others. */
 function isAnswerable(embedding: Embedding, word: string): boolean {
@@ -61,10 +47,11 @@ async function* answers(list: List, embedding: Embedding, words: string[], flags
         ),
       },
     ];
-  for await (const batch of words.length > 0 || vector !== undefined ? [words] : typedWords(flags)) {
+  for await (const batch of words.length > 0 || vector !== undefined ? [words] : typedLines(flags, "one word")) {
     const asked = batch
       .map((typed) => (typed === typed.trim() || embedding.vocabulary.find(typed) !== undefined ? typed : typed.trim()))
       .filter((word) => (word !== "" || words.length > 0) && isAnswerable(embedding, word));
+    for (const word of asked) noteSenses(embedding, word, flags);
     const isBatch = list === "similar" && !isFew(words, flags);
     const found = isBatch
       ? await embedding.similarBatch(asked, { top, among, threads })

@@ -6,6 +6,9 @@ import type { EdgeSettings } from "../options.js";
 import { LabelledNodes } from "./labelled-nodes.js";
 import { idIn, type Links } from "./layout.js";
 
+const NIL_UUID = "00000000-0000-0000-0000-000000000000";
+const ID_LIST = /^[[{]?\d+(?:[|;,] ?\d+)*[\]}]$|^\d+(?:[|;,] ?\d+)+$/;
+
 /** Empty cells at the start of a row repeat those above, as merged cells of a spreadsheet do. */
 export function readLevels(table: Table, levels: readonly Column[]): LabelledNodes {
   const nodes = new LabelledNodes();
@@ -31,15 +34,16 @@ function forEachLink(
 ): void {
   const { child: childColumn, parent: parentColumn, listsNodes } = links;
   const mayMeanNone = (value: string) =>
-    value.length < 7 && (isMissing(value) || value === "-1" || (listsNodes && value === "0"));
+    value.length < 7 ? isMissing(value) || value === "-1" || (listsNodes && value === "0") : value === NIL_UUID;
+  // Parents that were turned into floats have lost their leading zeros.
+  const isFloats = parentColumn.kind === "integer" && parentColumn.sample.some((cell) => cell.endsWith(".0"));
+  const mayBeList = listsNodes && childColumn.kind === "integer";
   /** Such values count as none, unless they turn out to be nodes. */
   const [children, waiting] = [new Set<string>(), [] as Parameters<typeof visit>[]];
   const width = table.header?.cells.length ?? (table.columns.at(-1) as Column).index + 1;
   table.forEachRow(({ line, cells }) => {
-    const [child, parent] = [
-      idIn(childColumn, cells[childColumn.index]),
-      idIn(parentColumn, cells[parentColumn.index]),
-    ];
+    const [id, parent] = [idIn(childColumn, cells[childColumn.index]), idIn(parentColumn, cells[parentColumn.index])];
+    const child = isFloats ? id.replace(/^0+(?=\d)/, "") : id;
     // A number too many is a weight, unless it has been pushed out of the parent's column.
     if (cells.length > width && (listsNodes || cells.slice(width).some((cell) => /\p{L}/u.test(cell))))
       throw table.error(
@@ -50,6 +54,8 @@ function forEachLink(
     if (mayMeanNone(child)) children.add(child);
     if (!child || !parent) visit(child || parent, undefined, child ? cells : [], line);
     else if (mayMeanNone(parent)) waiting.push([child, parent, cells, line]);
+    else if (mayBeList && ID_LIST.test(parent))
+      for (const each of parent.match(/\d+/g) ?? []) visit(child, each, cells, line);
     else visit(child, parent, cells, line);
   });
   for (const [child, parent, ...row] of waiting)
@@ -57,13 +63,18 @@ function forEachLink(
 }
 
 /** For a table in which nodes have both an id and a name. */
-export function readNamedLinks(table: Table, links: Links): LabelledNodes {
+export function readNamedLinks(table: Table, links: Links, { onNotice }: EdgeSettings): LabelledNodes {
   const nodes = new LabelledNodes();
   const cellOf = (cells: string[], column?: Column) => column && cells[column.index];
   forEachLink(table, links, (child, parent, cells) => {
     const node = nodes.add(child, cellOf(cells, links.name));
     if (parent !== undefined) nodes.link(node, nodes.add(parent, cellOf(cells, links.parentName), { isGuess: true }));
   });
+  const orphans = nodes.unlabelled();
+  if (orphans.length > 0)
+    onNotice?.(
+      `${table.name} has no row for ${counted(orphans.length, "parent")}, such as ${quoted(orphans[0])}. Each becomes a root, named by its id.`,
+    );
   return nodes;
 }
 

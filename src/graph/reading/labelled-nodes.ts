@@ -54,6 +54,10 @@ export class LabelledNodes {
     return node;
   }
 
+  unlabelled(): string[] {
+    return [...this.#nodes.values()].flatMap(({ key, label }) => (label ? [] : key));
+  }
+
   link(child: Node, parent: Node): void {
     if (child !== parent) child.parents.push(parent);
   }

@@ -37,7 +37,7 @@ const PARENT = new RegExp(
   `(^| )parent( |$)|^(親|上位)|^(parent|hypernym|ancestor|broader|super ?(class|category|type)|is a|manager|supervisor|reports ?to|target|dst|to|p ?id|(id|node) ?2)( ?(${ID}|${NAME}|node|category))?$`,
 );
 const NAMING = new RegExp(`(^| |(?<=\\P{ASCII}))(${NAME})$`, "u");
-const PATH = /(^| )(path|breadcrumbs?|hierarchy|lineage|taxonomy)$|^パス$/;
+const PATH = /(^| )(path|breadcrumbs?|hierarchy|lineage|taxonomy|taxon)$|^パス$/;
 const LEVEL =
   /^((sub ?)*(category|class|type|group|section|division)|(level|lvl|l|tier|cat|category) ?\d+( name)?|department|segment|team|item|product|name|domain|kingdom|phylum|order|family|genus|species|continent|country|region|state|city|[大中小細](分類|カテゴリー?)|品目|商品名?)$/;
 const REMARK = /descr|note|comment|remark|url|link|slug|date|created|updated|image|status|sku|説明|備考/;
@@ -61,9 +61,12 @@ export function edgeSpec({
   return { roles, fewestCells: 2, header };
 }
 
-/** An id as it is compared: pandas writes 2 as 2.0 in a column that has a gap. */
-export const idIn = ({ kind }: Column, cell = "") =>
-  kind === "integer" && /[.,]/.test(cell) ? cell.replace(/^(-?\d+)(?:\.0+|,0)$/, "$1") : cell;
+/** An id as it is compared. In a column with a gap, pandas writes 2 as 2.0; and R writes 1000000 as 1e+06. */
+export function idIn({ kind }: Column, cell = ""): string {
+  if (kind === "text" || !/[.,e]/.test(cell)) return cell;
+  if (/^\d(\.\d+)?e\+\d+$/.test(cell)) return String(Number(cell));
+  return kind === "integer" ? cell.replace(/^(-?\d+)(?:\.0+|,0)$/, "$1") : cell;
+}
 
 /** The distinct values of each column, over the whole table. */
 function valuesOf(table: Table, columns: readonly Column[]) {
@@ -176,6 +179,8 @@ function levelsOf(table: Table): Column[] | undefined {
 function linksByCells(table: Table, { parentFirst }: EdgeSettings): Links {
   const columns = table.columns.filter(({ heading }) => heading || !table.header);
   const [first, second, ...rest] = columns;
+  if (rest.length === 0 && table.headed("self").some(isIdLike) && table.headed("name").length > 0)
+    throw table.ambiguous("which column holds the parents", columns, "parent");
   const plain = { child: parentFirst ? second : first, parent: parentFirst ? first : second, listsNodes: false };
   const isWeighted = !rest.some(isText) && isText(first) === isText(second);
   if (rest.length === 0 || (isWeighted && isText(first))) return plain;
@@ -190,7 +195,7 @@ function linksByCells(table: Table, { parentFirst }: EdgeSettings): Links {
     .flatMap((child) =>
       columns.filter((parent) => parent !== child && among(parent, child) >= 0.9).map((parent) => ({ child, parent })),
     );
-  if (pairs.length !== 1) {
+  if (pairs.length !== 1 || (table.delimiter === " " && columns.every(isText))) {
     if (isWeighted) return plain;
     throw table.ambiguous("which columns are the child and the parent", columns, "child", "parent", "levels");
   }
@@ -230,7 +235,8 @@ export function findLayout(table: Table, settings: EdgeSettings): Layout {
     throw new OptionError("`childColumn` needs `parentColumn` here.", { code: "MISSING_OPTION" });
   const paths = pathsOf(table);
   if (paths) return paths;
-  const levels = levelsOf(table);
+  // Names with spaces would pass for levels.
+  const levels = table.delimiter === " " ? undefined : levelsOf(table);
   if (levels?.length !== 2) return levels ? { levels } : linksByCells(table, settings);
   // Two levels may be a child and its parent, at any depth.
   const [parent, child] = levels;

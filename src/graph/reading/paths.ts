@@ -8,11 +8,11 @@ export interface PathLine {
   readonly text: string;
 }
 
-const ARROW = /(?<![-=])[>＞›»]/;
+const ARROW = /(?<![-=>])[>＞›»]+/;
 /** What may stand before or after each path: an id, as in Google's product taxonomy, or a count. */
 const EXTRAS = [
   /^[\w.]*\d[\w.]*(?: +[-–:|] +|: +)/,
-  /^\d+[.)]? +/,
+  /^\d+[.)]? +|^\S+ +: +/,
   /(?: *[([][\d,]+[)\]]|(?: +[-–|]|[:,;]) *[\d,]*\d)$/,
 ];
 const BARE_COUNT = / +\d+$/;
@@ -24,7 +24,7 @@ export const hasArrow = (text: string) => ARROW.test(text) && !/<\w[^ ]*>/.test(
 export function separatorOf(texts: readonly string[], mayBeSlashed: boolean): RegExp | string | undefined {
   if (texts.some(hasArrow)) return ARROW;
   const isUsual = (mark: string) => texts.filter((text) => text.includes(mark)).length >= texts.length / 3;
-  return mayBeSlashed ? ["::", "→", "|", "/", "\\"].find(isUsual) : undefined;
+  return mayBeSlashed ? ["::", "→", "|", ";", "/", "\\"].find(isUsual) : undefined;
 }
 
 const partsOf = (text: string, separator: RegExp | string) =>
@@ -77,4 +77,27 @@ export function parsePaths(lines: readonly PathLine[], separator: RegExp | strin
     nodes.addPath(labels);
   }
   return { nodes, hadExtras: paths !== lines };
+}
+
+/** An outline, in which a line's parent is the last line above it with less indentation. */
+export function parseOutline(text: string): LabelledNodes | undefined {
+  const indentOf = (line: string) => line.search(/\S/);
+  const isLine = (line: string) => line.trim() && !/^#+ /.test(line);
+  const opening = text.split("\n", 200).filter(isLine);
+  const isIndented =
+    opening.filter((line) => line[0] === " ").length >= opening.length / 3 && indentOf(opening[0] ?? " ") === 0;
+  // The columns of a table may be padded too.
+  const isTable =
+    opening.some(hasArrow) ||
+    opening.every((line) => /\S[\t,;|]/.test(line)) ||
+    opening.every((line) => /^ *\d+ +\d/.test(line));
+  if (!isIndented || isTable) return undefined;
+  const nodes = new LabelledNodes();
+  const above: string[] = [];
+  for (const line of text.split("\n").filter(isLine)) {
+    while (above.length > 0 && indentOf(above.at(-1) as string) >= indentOf(line)) above.pop();
+    above.push(line);
+    nodes.addPath(above.map((each) => each.trim().replace(/^[-*+] +/, "")));
+  }
+  return nodes;
 }

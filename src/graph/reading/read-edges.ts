@@ -10,7 +10,7 @@ import type { EdgeSettings } from "../options.js";
 import { readLevels, readLinks, readNamedLinks } from "./edge-table.js";
 import type { KnownNodes } from "./labelled-nodes.js";
 import { edgeSpec, findLayout } from "./layout.js";
-import { type PathLine, parsePaths, separatorOf } from "./paths.js";
+import { type PathLine, parseOutline, parsePaths, separatorOf } from "./paths.js";
 import { isNcbiDump, isObo, parseObo, readNcbiDump } from "./published.js";
 
 /** The path of a table or of a list of paths, or pairs of a child and its parent. */
@@ -71,6 +71,12 @@ function parseText(given: string, edges: EdgeList, settings: EdgeSettings, known
     readNcbiDump(given, edges);
     return;
   }
+  const outline = parseOutline(given);
+  if (outline) {
+    onNotice?.(`${name} is an outline. Taking each line as a child of the line above with less indentation.`);
+    outline.addTo(edges, known);
+    return;
+  }
   // networkx ends each line with the edge's attributes.
   const text = /^(#.*\n|\n)*[^{\n]+[ \t,]\{.*\} *(\n|$)/.test(given.slice(0, 2 ** 12))
     ? given.replace(/[ \t,]"?\{.*\}"? *$/gm, "")
@@ -108,7 +114,7 @@ function parseText(given: string, edges: EdgeList, settings: EdgeSettings, known
     onNotice?.(
       table.describe({ [layout.name ? "ids" : "children"]: layout.child, names: layout.name, parents: layout.parent }),
     );
-    if (layout.name) readNamedLinks(table, layout).addTo(edges, known);
+    if (layout.name) readNamedLinks(table, layout, settings).addTo(edges, known);
     else readLinks(table, layout, edges, settings);
   }
 }

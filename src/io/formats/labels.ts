@@ -4,13 +4,13 @@ import { counted } from "../../wording.js";
 import type { BareFormat } from "../label-paths.js";
 import type { ReadContext } from "../reading/context.js";
 import { Table, type TableRow } from "../tables/table.js";
-import { WORD_LIST, wordColumn } from "../tables/word-column.js";
+import { inOrderOf, jsonWords, WORD_LIST, wordColumn } from "../tables/word-column.js";
 
 export const isQuoted = (cell: string) => /^"([^"]|"")+"$/.test(cell);
 const unquoted = (cell: string) => cell.slice(1, -1).replaceAll('""', '"');
 
 /** A word may hold any character, so only a number before or after it shows a column that is not set off by a tab. */
-const NUMBERED = [/^(\d+)([,;])(.+)$/s, /^(.+)([,;])(\d+)$/s, /^(.+)( )(\d+)$/s, /^(\d+)( )(.+)$/s];
+const NUMBERED = [/^(\d+)([,;])(.+)$/s, /^(.+)([,;])(\d+)$/s, /^(.+)( )(\d+)$/s, /^ *(\d+)( )(.+)$/s];
 
 function columnsOf(
   lines: readonly string[],
@@ -24,7 +24,7 @@ function columnsOf(
   const delimiter = form.exec(lines[0])?.[2] as string;
   const split = (line: string) => form.exec(line)?.filter((_, group) => group % 2) ?? line.split(delimiter);
   // In "doc 1" and "doc 2", the number is part of the word.
-  const wordAt = Number(form.source.startsWith("^(\\d"));
+  const wordAt = Number(form.source.endsWith("(.+)$"));
   const words = new Set(lines.map((line) => split(line)[wordAt]));
   return words.size > 0.9 * lines.length ? { delimiter, split } : undefined;
 }
@@ -42,7 +42,9 @@ export async function readLabels(
       `${name} holds vectors but no words, and no word list lies beside it. Name one with \`labels\`.`,
       { code: "MISSING_FILE", path: name },
     );
-  const all = list.text.split("\n");
+  const listed = jsonWords(list.text);
+  if (listed?.length === rows) return listed;
+  const all = listed ?? list.text.split("\n");
   const filled = all.filter((line) => /[^ \t]/.test(line));
   const exact = [filled, all.slice(0, all.findLastIndex(Boolean) + 1), all.at(-1) ? all : all.slice(0, -1)].find(
     ({ length }) => length === rows,
@@ -53,7 +55,7 @@ export async function readLabels(
   const isHeaded = lines.length === rows && (layout || /^"?(word|label|token|term|name|key)s?"?$/i.test(filled[0]));
   if (!exact && !isHeaded) {
     throw new InputError(
-      `${name} has ${counted(rows, "vector")}, but ${list.name} has ${counted(filled.length, "line")}. It needs one word for each.`,
+      `${name} has ${counted(rows, "vector")}, but ${list.name} has ${counted(filled.length, listed ? "word" : "line")}. It needs one word for each.`,
       { code: "MISMATCH", path: list.name, found: filled.length, expected: rows },
     );
   }
@@ -72,7 +74,16 @@ export async function readLabels(
   context.onNotice?.(table.describe({ words: column }));
   const words = lines.map((line) => layout.split(line)[column?.index ?? 0] ?? "");
   const isCsv = layout.delimiter === "," || layout.delimiter === ";" || words.every(isQuoted);
-  return isCsv ? words.map((word) => (isQuoted(word) ? unquoted(word) : word)) : words;
+  const plain = isCsv ? words.map((word) => (isQuoted(word) ? unquoted(word) : word)) : words;
+  // A dumped dictionary gives each word its row, in any order.
+  for (const { index, heading } of table.columns.filter((other) => other.kind === "integer" && other !== column)) {
+    const numbers = lines.map((line) => Number(layout.split(line)[index]));
+    const ordered =
+      inOrderOf(numbers, plain, 0) ??
+      (/^(id|index|idx|row)$/i.test(heading) ? inOrderOf(numbers, plain, 1) : undefined);
+    if (ordered && !(index === 0 && heading === "" && table.columns.length > 2)) return ordered;
+  }
+  return plain;
 }
 
 /** Words that would all be read as having a count are quoted. */

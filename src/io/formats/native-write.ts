@@ -46,6 +46,7 @@ export function writeNative(contents: Contents, precision: Precision): Iterable<
     // The lowest that holds it, so that earlier releases open all that they can.
     version: mecabDictionary || userDictionary ? "2" : "1",
     space,
+    objective: contents.metadata.objective,
     text: stored && textJson(stored),
     // Beside `text`, in which the first release allows no other keys.
     textRules: stored && stored.textRules !== 1 ? String(stored.textRules ?? LATEST_RULES) : undefined,

@@ -1,5 +1,5 @@
 // The native file, which docs/files.md specifies.
-import type { Contents, Metadata, Provenance } from "../../embedding/metadata.js";
+import { type Contents, type Metadata, OBJECTIVES, type Provenance } from "../../embedding/metadata.js";
 import { SPACES, type Space } from "../../embedding/options.js";
 import { MAX_BUCKETS, parseLengths, Subwords } from "../../embedding/subwords.js";
 import { Vocabulary } from "../../embedding/vocabulary.js";
@@ -41,7 +41,12 @@ async function readSubwords(file: TensorFile, dim: number): Promise<Subwords | u
 async function readMetadata(file: TensorFile, rows: number, dim: number): Promise<Omit<Metadata, "space">> {
   const edges = await file.array("edges", "U32", undefined, 2);
   if (edges?.some((row) => row >= rows)) throw damaged(file.name, "its edges do not match its vectors");
+  // The first release named no objective, and only its word vectors have counts.
+  const stated =
+    file.metadata.objective ??
+    (file.metadata.space === "poincare" && !edges && file.tensors.has("counts") ? "words" : undefined);
   return {
+    objective: OBJECTIVES.find((objective) => objective === stated),
     edges,
     aliases: await readAliases(file),
     provenance: await readProvenance(file, rows),

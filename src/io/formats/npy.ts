@@ -11,7 +11,7 @@ import { type ReadContext, withSpaceHint } from "../reading/context.js";
 import { ITEM_BYTES, type NumberType, readNumbers } from "../reading/numbers.js";
 import { RowCollector } from "../reading/row-collector.js";
 import { readLabels } from "./labels.js";
-import { NPY_MARK } from "./space-marks.js";
+import { markOf, NPY_MARK } from "./space-marks.js";
 
 const TYPES: Record<string, NumberType> = { f2: "F16", f4: "F32", f8: "F64", i1: "I8" };
 
@@ -37,7 +37,7 @@ async function readHeader(reader: ByteReader) {
   return {
     rows,
     dim,
-    isMarked: header.includes(`}${NPY_MARK}`),
+    mark: [2, 1].find((count) => header.includes(`}${NPY_MARK.repeat(count)}`)),
     type: TYPES[code],
     bigEndian: order === ">",
     byColumns: /'fortran_order': *True/.test(header),
@@ -45,11 +45,11 @@ async function readHeader(reader: ByteReader) {
 }
 
 export async function readNpy(stream: ByteReader, context: ReadContext): Promise<Contents> {
-  const { rows, dim, type, bigEndian, byColumns, isMarked } = await readHeader(stream);
+  const { rows, dim, type, bigEndian, byColumns, mark } = await readHeader(stream);
   const collector = new RowCollector(
     stream.name,
     { rows, dim },
-    withSpaceHint(context, { isMarked, isFloat64: type === "F64" }),
+    withSpaceHint(context, { mark, isFloat64: type === "F64" }),
   );
   const words = await readLabels(stream.name, rows, context, "npy");
   const reader = byColumns ? await context.seekable(stream) : stream;
@@ -71,7 +71,7 @@ export async function readNpy(stream: ByteReader, context: ReadContext): Promise
 }
 
 export function* writeNpy({ matrix, metadata }: Contents): Generator<Uint8Array> {
-  const [type, mark] = metadata.space === "poincare" ? ["<f8", NPY_MARK] : ["<f4", ""];
+  const [type, mark] = metadata.space === "poincare" ? ["<f8", NPY_MARK.repeat(markOf(metadata))] : ["<f4", ""];
   const header = `{'descr': '${type}', 'fortran_order': False, 'shape': (${matrix.rowCount}, ${matrix.dim}), }${mark}`;
   yield Buffer.from(`\x93NUMPY\x01\x00\x76\x00${header.padEnd(0x75)}\n`, "latin1");
   for (const { values } of lastingTiles(matrix)) yield bytesOf(values);

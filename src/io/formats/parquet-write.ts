@@ -140,7 +140,13 @@ export function* writeParquet({ vocabulary: { words }, matrix, metadata }: Conte
     metadata_length: 0,
   };
   yield written((writer) =>
-    writeMetadata(writer, { ...described, key_value_metadata: [{ key: "space", value: metadata.space }] }),
+    writeMetadata(writer, {
+      ...described,
+      key_value_metadata: [
+        { key: "space", value: metadata.space },
+        { key: "objective", value: metadata.objective ?? "" },
+      ],
+    }),
   );
   yield MAGIC;
 }

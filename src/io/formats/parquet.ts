@@ -3,7 +3,7 @@ import { type ColumnMetaData, type FileMetaData, parquetMetadataAsync } from "hy
 import { parquetHeader, readPage } from "hyparquet/src/column.js";
 import { convert, DEFAULT_PARSERS } from "hyparquet/src/convert.js";
 import { getMaxDefinitionLevel, getSchemaPath } from "hyparquet/src/schema.js";
-import type { Contents, Provenance } from "../../embedding/metadata.js";
+import { type Contents, OBJECTIVES, type Provenance } from "../../embedding/metadata.js";
 import { checkWordCount } from "../../embedding/vocabulary.js";
 import { damaged, InputError } from "../../errors.js";
 import { counted, grouped, quoted } from "../../wording.js";
@@ -145,7 +145,11 @@ async function readColumns(reader: ByteReader, context: ReadContext): Promise<Co
     (metadata.key_value_metadata?.some(({ key, value }) => key === "space" && value === "poincare")
       ? "poincare"
       : undefined);
-  const kept = { provenance: await readProvenance(reader, metadata) };
+  const stated = metadata.key_value_metadata?.find(({ key }) => key === "objective")?.value;
+  const kept = {
+    objective: OBJECTIVES.find((each) => each === stated),
+    provenance: await readProvenance(reader, metadata),
+  };
   let collector: RowCollector | undefined;
   let dim = 0;
   /** Takes rows of the given lengths, and returns the numbers that are left. */

@@ -8,7 +8,7 @@ import { grouped } from "../../wording.js";
 import type { ByteReader } from "../bytes/byte-reader.js";
 import type { ReadContext } from "../reading/context.js";
 import { cutShort, RowCollector, type Shape } from "../reading/row-collector.js";
-import { markedHeader } from "./space-marks.js";
+import { markedHeader, markOf } from "./space-marks.js";
 
 const [SPACE, LINE_FEED] = Buffer.from(" \n");
 
@@ -77,7 +77,7 @@ export async function readBinaryRows(
 export function* writeBinary({ vocabulary: { words }, matrix, metadata }: Contents): Generator<Uint8Array> {
   const { dim } = matrix;
   const rowBytes = 4 * dim;
-  yield Buffer.from(`${metadata.space === "poincare" ? markedHeader(words.length, dim) : `${words.length} ${dim}`}\n`);
+  yield Buffer.from(`${markedHeader(words.length, dim, markOf(metadata))}\n`);
   for (const { first, values } of chunkTiles(matrix)) {
     const numbers = bytesOf(values instanceof Float32Array ? values : new Float32Array(values));
     const batch = words.slice(first, first + numbers.length / rowBytes);

@@ -3,13 +3,13 @@
 import type { Contents } from "../../embedding/metadata.js";
 import { type FilePlace, malformed } from "../../errors.js";
 import type { Vector } from "../../math/vector.js";
-import { chunkTiles, type Rows } from "../../storage/rows.js";
+import { chunkTiles } from "../../storage/rows.js";
 import { counted, grouped, quoted } from "../../wording.js";
 import type { ByteReader } from "../bytes/byte-reader.js";
 import type { ReadContext } from "../reading/context.js";
 import { RowCollector, type Shape } from "../reading/row-collector.js";
 import { formatLines, parseLines } from "./decimals.js";
-import { markedNumber } from "./space-marks.js";
+import { markedNumber, markOf } from "./space-marks.js";
 import { NUMBER, splitLine } from "./text-fields.js";
 
 const LINE_FEED = 0x0a;
@@ -105,14 +105,14 @@ export async function readTextRows(
 const allDigits = (value: number) => (Object.is(value, -0) ? "-0" : String(value));
 
 /** A line for each row, after its word if there are words. Hyperbolic points are float64, and get all their digits. */
-export function* writeLines(matrix: Rows, words: readonly string[] | undefined, separator: string) {
+export function* writeLines({ matrix, metadata }: Contents, words: readonly string[] | undefined, separator: string) {
   const { dim } = matrix;
   for (const { first, values } of chunkTiles(matrix)) {
     const length = values.length / dim;
     const batch = words?.slice(first, first + length);
     const line = (_: unknown, row: number) => {
       const numbers = Array.from(values.subarray(row * dim, (row + 1) * dim), allDigits);
-      if (first + row === 0) numbers[0] = markedNumber(values[0]);
+      if (first + row === 0) numbers[0] = markedNumber(values[0], markOf(metadata));
       return `${[batch?.[row] ?? [], numbers].flat().join(separator)}\n`;
     };
     yield values instanceof Float32Array
@@ -121,7 +121,8 @@ export function* writeLines(matrix: Rows, words: readonly string[] | undefined, 
   }
 }
 
-export function* writeText({ vocabulary: { words }, matrix }: Contents, header: boolean): Generator<Uint8Array> {
+export function* writeText(contents: Contents, header: boolean): Generator<Uint8Array> {
+  const [{ words }, { matrix }] = [contents.vocabulary, contents];
   if (header) yield Buffer.from(`${words.length} ${matrix.dim}\n`);
-  yield* writeLines(matrix, words, " ");
+  yield* writeLines(contents, words, " ");
 }

@@ -1,4 +1,4 @@
-import type { Metadata } from "../../embedding/metadata.js";
+import type { Metadata, Objective } from "../../embedding/metadata.js";
 import type { Space } from "../../embedding/options.js";
 import type { VectorType } from "../../math/vector.js";
 import type { RowStore, Rows } from "../../storage/rows.js";
@@ -10,6 +10,7 @@ import type { BareFormat } from "../label-paths.js";
 /** What a reader is asked for, and what it needs from the place where the file lies. */
 export interface ReadContext {
   readonly space?: Space;
+  readonly objective?: Objective;
   /** Whether the file is written as hyperbolic ones are, though nothing says that it is one. */
   readonly mayBeHyperbolic?: boolean;
   readonly encoding: string;
@@ -59,12 +60,13 @@ export function withAddedAndAliases(
 
 /** What a file of a format with no field for it shows of its space. See src/io/formats/space-marks.ts. */
 export interface SpaceHint {
-  readonly isMarked?: boolean;
+  readonly mark?: number;
   readonly isFloat64?: boolean;
 }
 
-export function withSpaceHint(context: ReadContext, { isMarked, isFloat64 }: SpaceHint = {}): ReadContext {
+export function withSpaceHint(context: ReadContext, { mark, isFloat64 }: SpaceHint = {}): ReadContext {
+  const objective = mark === 2 && context.space !== "euclidean" ? "distances" : context.objective;
   return context.space
-    ? context
-    : { ...context, space: isMarked ? "poincare" : undefined, mayBeHyperbolic: isFloat64 && !isMarked };
+    ? { ...context, objective }
+    : { ...context, objective, space: mark ? "poincare" : undefined, mayBeHyperbolic: isFloat64 && !mark };
 }

@@ -2,7 +2,7 @@ import { InputError } from "../../errors.js";
 import { isUtf8 } from "../../runtime/node/platform.js";
 import { counted, quoted } from "../../wording.js";
 import type { ByteReader } from "../bytes/byte-reader.js";
-import { hasMarkedNumber, isMarkedHeader } from "../formats/space-marks.js";
+import { markInHeader, markInLine } from "../formats/space-marks.js";
 import { countNumbers, usualNumberCount } from "../formats/text-fields.js";
 import { isTensorFile } from "../safetensors/tensor.js";
 import type { ReadContext, SpaceHint } from "./context.js";
@@ -53,7 +53,7 @@ async function bareWidth(text: string, context: ReadContext): Promise<number> {
 }
 
 function textHint(lines: readonly string[], dim: number): SpaceHint {
-  return { isMarked: hasMarkedNumber(lines[0] ?? "", dim), isFloat64: lines.some((line) => /\.\d{14}/.test(line)) };
+  return { mark: markInLine(lines[0] ?? "", dim), isFloat64: lines.some((line) => /\.\d{14}/.test(line)) };
 }
 
 /** Tells a file's format from its content, and moves the reader past any header line. */
@@ -102,7 +102,7 @@ export async function detectFormat(reader: ByteReader, context: ReadContext): Pr
   if (header) {
     const shape = { rows: Number(header[1]), dim: Number(header[2]) };
     if (dim !== shape.dim && !looksLikeText(sample.subarray(start)))
-      return { format: "word2vec-binary", shape, hint: { isMarked: isMarkedHeader(header[0]) } };
+      return { format: "word2vec-binary", shape, hint: { mark: markInHeader(header[0]) } };
     if (dim > shape.dim) {
       throw new InputError(
         `${name} has ${counted(dim, "number")} in each row, but its header says ${shape.dim}. Correct the header.`,
@@ -119,6 +119,15 @@ export async function detectFormat(reader: ByteReader, context: ReadContext): Pr
   const lookalike = LOOKALIKES.find(([prefix]) => opening.startsWith(prefix.toLowerCase()));
   if (lookalike && countNumbers(lines[0]) === 0)
     throw new InputError(`${name} ${lookalike[1]}.`, { code: "UNSUPPORTED", path: name });
+  if (
+    lines.length > 1 &&
+    (/^\w*\t0\t1\t2\t/.test(lines[0]) ||
+      lines.every((line, row) => line.startsWith(`${row}\t`) && countNumbers(line) < line.split("\t").length - 1))
+  )
+    throw new InputError(
+      `${name} has a header or row numbers, as pandas writes them. Save the words and their numbers alone.`,
+      { code: "UNSUPPORTED", path: name },
+    );
   // Such a word would take in the first number.
   const isGlued = lines.length > 1 && lines.every((line) => /^\S*[^\d\s][,;]\[?-?\d+\.\d+\s/.test(line));
   if (dim > 0 && !isGlued) return { format: "glove", shape: { dim }, firstLine, hint: textHint(lines, dim) };

@@ -152,7 +152,7 @@ export class RowCollector {
         { path: this.#name, row: this.kept[first + index] + 1 },
         this.#words[first + index],
       ]);
-    const all = { ...metadata, space: this.#space };
+    const all = { objective: this.#context.objective, ...metadata, space: this.#space };
     const isWhole = this.kept.length === rows;
     const keptCounts = counts && !isWhole ? Float64Array.from(this.kept, (row) => counts[row]) : counts;
     return {

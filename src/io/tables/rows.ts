@@ -6,6 +6,8 @@ import { headingKey, isHeading, type RowSource, Table, type TableRow, type Table
 
 /** In order of preference: cells of a semicolon table may hold commas, and cells of any table may hold spaces. */
 const DELIMITERS = ["\t", ";", ",", "|", " "];
+/** The rules and the footer of a printed table, and Markdown's fences. */
+const DECORATION = /^(?=.*[-=]{3})[-+:=| ]+$|^```|^\(\d+ ?rows?\)$/;
 const SAMPLE_LINES = 200;
 
 function usual(values: readonly number[]): number {
@@ -24,7 +26,8 @@ function findDelimiter(lines: readonly string[], spec: TableSpec): string {
   const isSplit = (cells: string[], delimiter: string) =>
     spec.fewestCells > 1
       ? cells.filter((cell) => cell.trim()).length >= spec.fewestCells
-      : cells.length > 1 && (delimiter !== " " || (cells.length === 2 && /^\d+$/.test(cells[1]) && !spec.hasSpaces));
+      : cells.length > 1 &&
+        (delimiter !== " " || (cells.length === 2 && cells.some((cell) => /^\d+$/.test(cell)) && !spec.hasSpaces));
   const fits = tables.map((rows, place) => rows.filter((cells) => isSplit(cells, DELIMITERS[place])).length);
   const headed = tables
     .slice(0, -1)
@@ -145,7 +148,7 @@ export class RowParser {
   }
 }
 
-/** The rows of a text, trimmed, without empty ones, `# comments` and Markdown's fences. */
+/** The rows of a text, trimmed, without empty ones, `# comments` and decoration. */
 function rowsOf(text: string, name: string, spec: TableSpec, isWhole: boolean): RowSource {
   const { delimiter } = new RowParser(text, name, spec);
   const forEachRow = (visit: (row: TableRow) => unknown, mostLines?: number) => {
@@ -160,7 +163,7 @@ function rowsOf(text: string, name: string, spec: TableSpec, isWhole: boolean): 
         (cells.length < spec.fewestCells ||
           /^#+ /.test(cells[0]) ||
           (/^#+$/.test(cells[0]) && (delimiter === " " || cells.length === 1)));
-      const isFence = cells.length === 1 && cells[0].startsWith("```");
+      const isFence = /^[-+:=`(]/.test(cells[0] || cells[1] || "") && DECORATION.test(cells.join(""));
       return cells.length === 0 || isComment || isFence || visit({ line: row.line, cells });
     });
   };

@@ -65,7 +65,7 @@ export interface Column {
 }
 
 export const isMissing = (cell = "") => MISSING.test(cell);
-export const isInteger = (cell: string) => /^-?\d+(\.0+|,0)?$/.test(cell);
+export const isInteger = (cell: string) => /^-?\d+(\.0+|,0)?$|^\d(\.\d+)?e\+\d+$/.test(cell);
 
 /** The number in a cell, with a point or a comma before its fraction. NaN if it holds none. */
 export function cellNumber(cell = ""): number {
@@ -123,7 +123,7 @@ function findHeader(rows: readonly TableRow[], spec: TableSpec): number {
     );
   const top = rows.slice(0, HEADER_ROWS);
   const scores = top.map((row, place) => {
-    if (!isFull(row)) return 0;
+    if (!isFull(row) || (place > 0 && place === rows.length - 1 && rows[0].cells.length > 1)) return 0;
     const keys = row.cells.map(headingKey);
     if (keys.some((key) => isGiven(key, spec))) return 100 + keys.length;
     const matches = keys.map((key) => isHeading(key, spec)).filter(Boolean);

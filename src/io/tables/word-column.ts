@@ -18,3 +18,29 @@ export function wordColumn(table: Table): Column | undefined {
     (second && isRowNumber(first) ? second : first)
   );
 }
+
+/** The words by their numbers, if those are each row once, counted from `first`. */
+export function inOrderOf(numbers: readonly number[], words: readonly string[], first: number): string[] | undefined {
+  const ordered = Array<string>(words.length);
+  for (const [place, number] of numbers.entries()) {
+    if (!Number.isInteger(number) || number < first || number >= first + words.length || number - first in ordered)
+      return undefined;
+    ordered[number - first] = words[place];
+  }
+  return ordered;
+}
+
+/** The words of a JSON array, of an object from words to their rows, or of a Hugging Face tokenizer. */
+export function jsonWords(text: string): string[] | undefined {
+  if (!/^\s*[[{]\s*"/.test(text)) return undefined;
+  let value: unknown;
+  try {
+    const parsed = JSON.parse(text);
+    value = parsed.model?.vocab ?? parsed;
+  } catch {
+    return undefined;
+  }
+  if (Array.isArray(value)) return value.map((item) => String(Array.isArray(item) ? item[0] : item));
+  const [words, numbers] = [Object.keys(Object(value)), Object.values<number>(Object(value))];
+  return inOrderOf(numbers, words, 0) ?? inOrderOf(numbers, words, 1) ?? words;
+}

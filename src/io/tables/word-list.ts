@@ -7,7 +7,7 @@ import { readWholeText } from "../bytes/text-file.js";
 import { readTable, type TableOptions } from "./read-table.js";
 import { parseTable } from "./rows.js";
 import { isRowNumber } from "./table.js";
-import { WORD_LIST, wordColumn } from "./word-column.js";
+import { jsonWords, WORD_LIST, wordColumn } from "./word-column.js";
 
 const LIST_FILE = /\.(txt|csv|tsv)$|^(\.{0,2}|~)\/[^,、]+$/i;
 const SOURCE = /^(source|src|from|word ?[1a]|原語)( word)?$/;
@@ -35,10 +35,11 @@ function parseWordList(text: string, name: string, { onNotice }: TableOptions): 
     return lines.map((line) => parsePrintable(line.split("\t")[0]));
   const table = parseTable(text, name, WORD_LIST);
   const [first, second] = table.sample;
-  const isRunningList =
-    !table.header &&
-    table.columns.every(({ kind }) => kind === "text") &&
-    (!second || (table.delimiter === "," && table.columns.length > 3 && lines.every((line) => !/,\S/.test(line))));
+  // A table's rows are all alike, and a program puts no space after its commas.
+  const isTyped =
+    table.delimiter === "," &&
+    (table.sample.some(({ cells }) => cells.length !== first.cells.length) || lines.every((line) => !/,\S/.test(line)));
+  const isRunningList = !table.header && table.columns.every(({ kind }) => kind === "text") && (!second || isTyped);
   if (first && isRunningList) {
     const words = table
       .rows()
@@ -57,7 +58,8 @@ function parseWordList(text: string, name: string, { onNotice }: TableOptions): 
 
 async function readWordList(path: string, options: TableOptions): Promise<string[]> {
   const name = sourceName(path);
-  const words = parseWordList(await readWholeText(path, options), name, options);
+  const text = await readWholeText(path, options);
+  const words = jsonWords(text) ?? parseWordList(text, name, options);
   if (words.length > 0) return words;
   throw new InputError(`${name} has no words. Put one on each line.`, { code: "EMPTY_INPUT", path: name });
 }

@@ -2,6 +2,7 @@ import type { CorpusSettings } from "../options.js";
 import { chooseTokenizer, guessTokenizer, japaneseOption } from "../tokenizer/choose.js";
 import { type Chunk, Chunker } from "../tokenizer/chunker.js";
 import { hasOtherLines } from "../tokenizer/mixed.js";
+import type { Phrase } from "../tokenizer/phrases.js";
 import { aliasTable, createSplitters } from "../tokenizer/splitter.js";
 import { Tokenizer } from "../tokenizer/tokenizer.js";
 import type { ChunkJob } from "./chunk-tasks.js";
@@ -32,6 +33,12 @@ export interface Reading {
   /** Tokens to replace, each with its word. */
   readonly aliases?: Iterable<readonly [string, string]>;
   readonly onPiece?: (piece: Piece) => void;
+}
+
+/** A phrase that was typed, and so has no pass, may hold what the tokenizer cuts, as "St. Louis" does. */
+function asTokens(phrase: Phrase, tokenizer: Tokenizer): Phrase {
+  const words = phrase.pass === undefined ? tokenizer.split(phrase.words.join(" ")) : [];
+  return words.length > phrase.words.length ? { words } : phrase;
 }
 
 /** Reads the start of a corpus to choose its tokenizer, and returns all of it as jobs for threads. */
@@ -79,11 +86,19 @@ export async function openCorpus(
   }
 
   try {
-    const tokenizer = Tokenizer.fromChoices(
-      { ...settings, ...dictionaries, lemma: settings.lemma || (Boolean(prefersLemma) && kind === "japanese") },
-      kind,
-      phrases,
-    );
+    const choices = {
+      ...settings,
+      ...dictionaries,
+      lemma: settings.lemma || (Boolean(prefersLemma) && kind === "japanese"),
+    };
+    const plain = Tokenizer.fromChoices(choices, kind);
+    const isTyped = typeof given === "string" && settings.textRules > 1;
+    const tokenizer = phrases
+      ? new Tokenizer({
+          ...plain.settings,
+          phrases: isTyped ? phrases.map((phrase) => asTokens(phrase, plain)) : phrases,
+        })
+      : plain;
     const table = aliases && aliasTable(aliases);
     let splitters = createSplitters(tokenizer.settings, threadCount, showsTags);
     let hasMixed = false;

@@ -22,6 +22,13 @@ interface TextRecord {
 /** Adds the whole records at the start of a text, which starts at `line`, to `records`. Returns the rest. */
 type RecordParser = (text: string, line: number, isLast: boolean, records: TextRecord[]) => string;
 
+/** WikiExtractor escapes its text for HTML, along with the links and style tags that it leaves in. */
+function unescapeWiki(text: string): string {
+  return text
+    .replace(/&lt;(?:\/?a|templatestyles)\b[^\n]{0,500}?&gt;/g, "")
+    .replace(/&(amp|lt|gt|quot);/g, (_, name) => ESCAPES[name]);
+}
+
 function jsonRecord(
   value: unknown,
   fail: (cause: string) => Error,
@@ -41,10 +48,11 @@ function jsonRecord(
     if (record[name] instanceof Object) throw fail(`the field ${quoted(name)} holds a list or an object, not text.`);
     return String(record[name] ?? "");
   };
+  const text = withLineFeeds(field(textField, "`textField`"));
   const id = record[keyOf(ID_FIELD) ?? ID_FIELD];
   return {
     id: typeof id === "string" || typeof id === "number" ? String(id) : undefined,
-    text: withLineFeeds(field(textField, "`textField`")),
+    text: "revid" in record && "url" in record ? unescapeWiki(text) : text,
     label: labelField && field(labelField, "`labelField`"),
   };
 }
@@ -90,7 +98,7 @@ function wikiParser(path: string): RecordParser {
     for (let found = block.exec(text); found; found = block.exec(text)) {
       records.push({
         id: found[1],
-        text: found[2].trimEnd().replace(/&(amp|lt|gt|quot);/g, (_, name) => ESCAPES[name]),
+        text: unescapeWiki(found[2].trimEnd()),
       });
       used = block.lastIndex;
     }

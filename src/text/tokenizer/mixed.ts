@@ -8,6 +8,7 @@ const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS}]`, "gu");
 /** What no single word has: a stop attached to it, several particles between its parts, or the length of a sentence. */
 const UNSEGMENTED =
   /[ぁ-ゖ][。、]|(?:[ぁ-ゖ][ァ-ー一-鿿]+[ぁ-ゖ]*?){3}[ぁ-ゖ]|[一-鿿][，。][一-鿿]|[\u0e00-\u0eff]{25}/;
+const CHINESE_OR_THAI = /^(?=.*[一-鿿]，[一-鿿]).*[的了是在我这這们們不有]|[\u0e01-\u0eff]{4}/;
 const SHORTEST_RUN = 24;
 const JUDGED_LENGTH = 2000;
 
@@ -32,7 +33,7 @@ const finder = (pattern: RegExp) => (text: string, from: number) => {
 const FIND_HINT: Record<Kind, (text: string, from: number) => number> = {
   whitespace: finder(/[ぁ-ヺ一-鿿\u0e00-\u0eff]/g),
   words: finder(/[ぁ-ヺ]/g),
-  japanese: finder(/，|(?: [^\s\u3000-\u9fff]+){4}/g),
+  japanese: finder(/[，\u0e01-\u0eff]|(?: [^\s\u3000-\u9fff]+){4}/g),
 };
 
 /** Japanese that is already tokens has such characters on every line, so the first look is for rarer signs. */
@@ -49,7 +50,7 @@ function tokenizerForLine(whole: string, usual: Kind, isAmongProse: boolean): Ki
   if (usual === "japanese") {
     // Names of products and titles in Latin letters are part of Japanese text, and are cut as they are within a sentence.
     const isProse = unspaced === 0 && countOf(/ [\p{Ll}\p{Lo}]{2}/gu, line) >= 4;
-    return isProse || (kana === 0 && unspaced >= 20 && line.includes("，")) ? "words" : usual;
+    return isProse || (kana === 0 && CHINESE_OR_THAI.test(line)) ? "words" : usual;
   }
   // Japanese words average under two characters.
   if (isUnsegmented && unspaced < 4.5 * countOf(/[^\s -\u0dff]\S*/g, line)) return usual;

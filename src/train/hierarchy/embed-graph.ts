@@ -1,6 +1,8 @@
 // From edges to scored points. This is all of the long work of `hierarchy`, and runs off the calling thread.
+import { NodeNames } from "../../embedding/node-names.js";
 import type { Space } from "../../embedding/options.js";
 import { InputError } from "../../errors.js";
+import { scoreGraph } from "../../graph/distance-scores.js";
 import type { EdgeList } from "../../graph/edge-list.js";
 import { buildGraph, type Graph } from "../../graph/graph.js";
 import { NO_NODE } from "../../graph/kernel.js";
@@ -10,11 +12,14 @@ import { type EdgeSource, parseEdges } from "../../graph/reading/read-edges.js";
 import { splitEdges } from "../../graph/split.js";
 import { Pool } from "../../runtime/pool.js";
 import { counted, quoted } from "../../wording.js";
-import { fitPoints } from "./fit.js";
+import { placePoints } from "./distances/place-points.js";
+import { fitPoints } from "./fitting.js";
 import type { HierarchyProgress, HierarchySettings } from "./options.js";
+import { trainPoints } from "./train-points.js";
 
 /** In coordinates compared. The closing score takes a sample of the nodes where all would take longer than training. */
-const rankingBudget = ({ positives }: Graph) => Math.min(6e9, 3e8 + 2500 * positives.pairCount);
+const rankingBudget = ({ positives }: Graph, objective: string) =>
+  Math.min(objective === "distances" ? 1.5e9 : 6e9, 3e8 + 2500 * positives.pairCount);
 const [LISTED_ROOTS, LISTED_LEVELS] = [5, 24];
 
 type OldPoints = NamedPoints & { readonly edges?: Uint32Array };
@@ -24,6 +29,7 @@ interface GraphWork {
   readonly settings: HierarchySettings;
   readonly space: Space;
   readonly dim: number;
+  readonly objective: "distances" | "ancestors";
   readonly into?: OldPoints;
 }
 
@@ -31,7 +37,7 @@ interface GraphWork {
 export type GraphReport = { notice: string } | { names: readonly string[] } | { progress: HierarchyProgress };
 
 export async function embedGraph(
-  { source, settings, space, dim, into }: GraphWork,
+  { source, settings, space, dim, objective, into }: GraphWork,
   report: (message: GraphReport) => Promise<void>,
   signal?: AbortSignal,
 ) {
@@ -49,20 +55,30 @@ export async function embedGraph(
   await report({ names: training.names.filter((name) => fixed?.vocabulary.find(name) === undefined) });
 
   return Pool.use(settings.threads, signal, async (pool) => {
-    const points = await fitPoints(training, {
+    // A network with cycles is too far from any tree, and is trained to keep its neighbours near.
+    const isTreeLike = !undirected || (!split && graph.pairs.length / 2 < graph.names.length);
+    const fitting = {
       settings,
       space,
       dim,
       fixed,
       pool,
-      onProgress: (progress) => report({ progress }),
-    });
+      onProgress: (progress: HierarchyProgress) => report({ progress }),
+    };
+    const points = await fitPoints(
+      training,
+      fitting,
+      objective === "distances" && space === "poincare" && isTreeLike ? placePoints : trainPoints,
+    );
     if (!points.matrix.isFinite())
       throw new InputError(`Training diverged at \`lr: ${settings.lr}\`. Lower it.`, {
         code: "DIVERGED",
         found: settings.lr,
       });
-    const reconstruction = await rankEdges(points, training, pool, { budget: rankingBudget(training) });
+    const reconstruction = await scoreGraph(points, training, pool, {
+      of: objective === "distances" ? "links" : "ancestors",
+      budget: rankingBudget(training, objective),
+    });
     const linkPrediction = split && (await rankEdges(points, graph, pool, { scored: split.heldOut }));
     return {
       matrix: points.matrix,
@@ -76,6 +92,20 @@ export const embedGraphTask = { module: import.meta.url, run: embedGraph };
 
 /** New nodes need all their ancestors, and must keep clear of all other nodes, though the user names only parents. */
 function addStoredEdges(list: EdgeList, { words, edges = new Uint32Array() }: OldPoints): void {
+  // A parent that is new, and no child itself, may be an old node by a shorter name.
+  const [old, names, children] = [
+    new Set(words),
+    new NodeNames(words),
+    new Set(list.pairs.filter((_, at) => at % 2 === 0)),
+  ];
+  for (const name of list.names.filter((each, node) => !old.has(each) && !children.has(node))) {
+    const senses = names.candidates(name).map((row) => quoted(words[row]));
+    if (senses.length > 0)
+      throw new InputError(
+        `The embedding has no ${quoted(name)}, which ${list.source} names, but it has ${senses.slice(0, 12).join(", ")}. Write that.`,
+        { code: "MISMATCH", path: list.source, word: name },
+      );
+  }
   if (!words.some((word) => list.has(word))) {
     throw new InputError(`No node of ${list.source} is in the embedding. Link the new nodes to ones that it has.`, {
       code: "MISMATCH",

@@ -1,13 +1,15 @@
 import { Embedding } from "../../embedding/embedding.js";
+import type { Space } from "../../embedding/options.js";
 import { Vocabulary } from "../../embedding/vocabulary.js";
 import { OptionError } from "../../errors.js";
+import type { GraphScore } from "../../graph/distance-scores.js";
 import type { RankScore } from "../../graph/ranking.js";
 import { type Edges, isFew, readEdgeSource } from "../../graph/reading/read-edges.js";
 import { resolveOptions } from "../../options.js";
 import { runInBackground } from "../../runtime/background.js";
 import { DenseRows } from "../../storage/dense-rows.js";
 import { embedGraphTask, type GraphReport } from "./embed-graph.js";
-import { DEFAULT_DIM, type HierarchyOptions, hierarchyOptions } from "./options.js";
+import { DEFAULT_DIM, type HierarchyOptions, type HierarchySettings, hierarchyOptions } from "./options.js";
 
 export interface HierarchyResult {
   embedding: Embedding;
@@ -15,10 +17,29 @@ export interface HierarchyResult {
     nodes: number;
     /** Nodes that were given a point: all, unless they were placed into an embedding. */
     added: number;
-    reconstruction: RankScore;
+    reconstruction: GraphScore;
     /** On the edges that `holdOut` kept from training. */
     linkPrediction?: RankScore;
   };
+}
+
+/** An embedding keeps its own. The options that only training for ancestors has imply that. */
+function objectiveOf({ objective, recipe, holdOut, undirected }: HierarchySettings, space: Space, into?: Embedding) {
+  const trained = [
+    recipe === "published" && '`recipe: "published"`',
+    holdOut > 0 && "`holdOut`",
+    space === "euclidean" && '`space: "euclidean"`',
+  ].find(Boolean);
+  const own =
+    into &&
+    (into.metadata.objective === "distances" || into.metadata.objective === "network" ? "distances" : "ancestors");
+  const needed = own ?? (trained && (!undirected || recipe === "published") ? "ancestors" : undefined);
+  if (objective && needed && objective !== needed)
+    throw new OptionError(
+      `${own ? "The embedding of `into`" : trained} has the objective ${needed}. Leave out \`objective\`.`,
+      { code: "CONFLICTING_OPTIONS" },
+    );
+  return objective ?? needed ?? "distances";
 }
 
 /**
@@ -41,6 +62,11 @@ export async function hierarchy(
     );
   }
 
+  const objective = objectiveOf(settings, space, fixed);
+  if (objective === "distances" && !settings.undirected && (settings.epochs !== undefined || settings.lr !== undefined))
+    onNotice?.(
+      'Distances are constructed and not trained, so `epochs` and `lr` only count with `objective: "ancestors"`.',
+    );
   onOutline?.({ space, words: fixed?.words, reachesRim: space === "poincare" && settings.recipe === "default" });
 
   const source = await readEdgeSource(edges, { ...settings, signal });
@@ -57,13 +83,17 @@ export async function hierarchy(
   const isBrief = isFew(source) && isFew({ names: fixed?.words ?? [] });
   const found = await runInBackground(
     embedGraphTask,
-    { source, settings, space, dim, into },
+    { source, settings, space, dim, objective, into },
     { isBrief, signal, onReport },
   );
 
   const matrix = DenseRows.received(found.matrix);
   const embedding =
     fixed?.derive({ vocabulary: fixed.vocabulary.concat(added), matrix, edges: found.edges }) ??
-    new Embedding({ vocabulary: new Vocabulary(added), matrix, metadata: { space, edges: found.edges } });
+    new Embedding({
+      vocabulary: new Vocabulary(added),
+      matrix,
+      metadata: { space, edges: found.edges, objective: settings.undirected ? "network" : objective },
+    });
   return { embedding, report: { nodes: embedding.size, added: added.length, ...found.scores } };
 }

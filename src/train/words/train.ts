@@ -83,7 +83,11 @@ async function learn(
   const result = (inPlace = false) => {
     const { matrix, metadata } = extractVectors(trainer, rows, wordCounts, settings, inPlace);
     if (!matrix.isFinite()) throw divergence(settings);
-    const trained = { vocabulary, matrix, metadata: { ...metadata, tokenizer } };
+    const trained = {
+      vocabulary,
+      matrix,
+      metadata: { ...metadata, tokenizer, objective: settings.space === "poincare" ? ("words" as const) : undefined },
+    };
     return start ? joinWithStart(start, trained, settings) : new Embedding(trained);
   };
   const total = tokens * settings.epochs;

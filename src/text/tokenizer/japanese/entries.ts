@@ -33,7 +33,7 @@ function parseEntry(line: string, user?: UserRules): Entry {
   const fallback = isWhole ? undefined : user?.defaultsFor(isBlank ? undefined : feature);
   const contextId = (cell?: string, otherwise = NaN) => (cell && cell !== "-1" ? Number(cell) : otherwise);
   return {
-    surface: !given && /[\t;]\S/.test(surface) ? "" : surface,
+    surface: !given && /[\t;]\S|^\P{ASCII}+ \d+ [a-z]+$/u.test(surface) ? "" : surface,
     leftId: contextId(left, fallback?.leftId),
     rightId: contextId(right, fallback?.rightId),
     cost: cost ? Number(cost) : (fallback?.cost ?? NaN),
@@ -59,7 +59,10 @@ export function addEntries(
     const idsFit = leftId >= 0 && leftId < leftIds && rightId >= 0 && rightId < rightIds;
     if (!surface || surface.length > LONGEST_SURFACE || !idsFit || !(Math.abs(cost) < 2 ** 15 || cost === -(2 ** 15))) {
       const form = `a word alone, or word,left id,right id,cost,features with ids under ${leftIds} and a cost within ±32,767`;
-      throw malformed({ path, line: firstLine + index }, `${quoted(line)} is not ${form}.`);
+      throw malformed(
+        { path, line: firstLine + index },
+        `${quoted(line)} is not ${form}. Quote a word that holds a comma.`,
+      );
     }
     lexicon.add(user ? user.respell(entry) : entry);
   }

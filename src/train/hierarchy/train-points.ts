@@ -1,13 +1,8 @@
-import { GEOMETRIES } from "../../embedding/geometry.js";
-import type { Space } from "../../embedding/options.js";
-import { Vocabulary } from "../../embedding/vocabulary.js";
 import type { Graph } from "../../graph/graph.js";
 import { GraphArena, NO_NODE, trainQueriesTask } from "../../graph/kernel.js";
-import type { Points } from "../../graph/named-points.js";
 import { Random } from "../../math/random.js";
-import { forEachJob, type Pool } from "../../runtime/pool.js";
-import { DenseRows, DenseRowsBuilder } from "../../storage/dense-rows.js";
-import type { HierarchyProgress, HierarchySettings } from "./options.js";
+import { forEachJob } from "../../runtime/pool.js";
+import type { Fitting, OldNodes } from "./fitting.js";
 import { chooseRecipe } from "./recipes.js";
 import { hasLoneRoot, spacingsOf } from "./starts.js";
 
@@ -16,16 +11,6 @@ const MOST_THREADS = 4;
 /** In coordinates compared: about 2 ms, below which a job is not worth sending to a worker, and about 100 ms. */
 const LEAST_JOB = 1e6;
 const LONGEST_JOB = 5e7;
-
-export interface Fitting {
-  readonly settings: HierarchySettings;
-  readonly space: Space;
-  readonly dim: number;
-  /** The nodes that this knows stay where they are. */
-  readonly fixed?: Points;
-  onProgress(progress: HierarchyProgress): Promise<void>;
-  readonly pool: Pool;
-}
 
 /** The nodes whose ranks a moving node can change: the families of the moving ones, and their descendants. */
 function queriesOf({ parents, positives }: Graph, frozen: Uint8Array): Uint32Array {
@@ -37,18 +22,14 @@ function queriesOf({ parents, positives }: Graph, frozen: Uint8Array): Uint32Arr
   );
 }
 
-/** Finds a point for each node of a graph. */
-export async function fitPoints(
-  graph: Graph,
-  { settings, space, dim, fixed, pool, onProgress }: Fitting,
-): Promise<Points & { matrix: DenseRows; edges: Uint32Array }> {
+/** Points found by gradient descent on the ranks of each node's positives. Returns each node's. */
+export async function trainPoints(graph: Graph, old: OldNodes, { settings, space, dim, pool, onProgress }: Fitting) {
   const { names, parents, positives, links } = graph;
   const nodeCount = names.length;
   const recipe = chooseRecipe(settings, space, dim, nodeCount, positives.pairCount);
   const { sampling, movesSubtrees } = recipe;
   const { epochs = recipe.epochs, lr = recipe.lr, seed } = settings;
-  const oldRows = names.map((name) => fixed?.vocabulary.find(name));
-  const frozen = Uint8Array.from(oldRows, (row) => Number(row !== undefined));
+  const frozen = old.frozen.slice();
   // A lone root stays at the origin, which gives depths and is-a scores their meaning.
   if (movesSubtrees && hasLoneRoot(parents)) frozen[0] = 1;
   const queries = queriesOf(graph, frozen);
@@ -71,8 +52,7 @@ export async function fitPoints(
   const arena = new GraphArena(shape, movesSubtrees ? { ...tables, spacings: spacingsOf(parents, dim) } : tables);
 
   const random = new Random(seed);
-  for (const [node, row] of oldRows.entries())
-    if (fixed && row !== undefined) arena.point(node).set(fixed.matrix.row(row));
+  old.copyTo((node) => arena.point(node));
   recipe.start({ dim, parents, frozen, random, point: (node) => arena.point(node) });
   arena.kernel.settlePoints();
   for (let epoch = 0; epoch < epochs; epoch++) {
@@ -94,11 +74,5 @@ export async function fitPoints(
   }
   arena.kernel.settlePoints();
 
-  const added = [...names.keys()].filter((node) => oldRows[node] === undefined);
-  const points = new DenseRowsBuilder(dim, GEOMETRIES[space].Values);
-  for (const node of added) points.append().set(arena.point(node));
-  const vocabulary = (fixed?.vocabulary ?? new Vocabulary([])).concat(added.map((node) => names[node]));
-  const edges = graph.pairs.map((node) => (fixed ? vocabulary.require(names[node]) : node));
-  const matrix = fixed ? DenseRows.from(fixed.matrix).concat(points.finish()) : points.finish();
-  return { space, words: vocabulary.words, vocabulary, matrix, edges };
+  return (node: number) => arena.point(node);
 }
