@@ -33,10 +33,20 @@ export { type FileInfo, info } from "./io/info.js";
 export { load } from "./io/load.js";
 export type { LoadOptions, SaveOptions } from "./io/options.js";
 export { save } from "./io/save.js";
+export type { PlaceOptions } from "./place/options.js";
+export { type Placements, place } from "./place/place.js";
 export { type Corpus, documents } from "./text/corpus/sources.js";
 export { count } from "./text/count.js";
-export type { CountOptions, DocumentOptions, PhraseOptions, TermOptions, TokenizeOptions } from "./text/options.js";
+export type {
+  CountOptions,
+  DocumentOptions,
+  PhraseOptions,
+  RelationOptions,
+  TermOptions,
+  TokenizeOptions,
+} from "./text/options.js";
 export { phrases, type ScoredPhrase } from "./text/phrases/collocations.js";
+export { type Relation, relations } from "./text/relations/relations.js";
 export type { Term } from "./text/terms/find-terms.js";
 export { terms } from "./text/terms/terms.js";
 export { tokenize } from "./text/tokenize.js";

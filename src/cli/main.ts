@@ -23,6 +23,8 @@ import { addMeasures } from "./commands/measures.js";
 import { addMerge } from "./commands/merge.js";
 import { addNeighbors } from "./commands/neighbors.js";
 import { addPhrases } from "./commands/phrases.js";
+import { addPlace } from "./commands/place.js";
+import { addRelations } from "./commands/relations.js";
 import { addSpark } from "./commands/spark.js";
 import { addTerms } from "./commands/terms.js";
 import { addTokenize } from "./commands/tokenize.js";
@@ -45,6 +47,8 @@ const program = new Command("umekomi").description(description).version(version)
 for (const add of [
   addTrain,
   addHierarchy,
+  addPlace,
+  addRelations,
   addExpand,
   addAdded,
   addAlign,

@@ -1,4 +1,5 @@
 // Every embedding that is made from another is made here, so that nothing is lost by being forgotten.
+import type { Evidence } from "../graph/evidence.js";
 import { NodeLists } from "../graph/node-lists.js";
 import { DenseRows } from "../storage/dense-rows.js";
 import type { Contents, Metadata } from "./metadata.js";
@@ -8,9 +9,21 @@ export type Changes = Partial<Metadata & Pick<Contents, "vocabulary" | "matrix">
 
 const NEW_WORD = -1;
 
+/** Of a row that is copied, the first copy counts. */
+const rowsByOld = (oldRows: readonly number[]) => new Map(oldRows.map((old, row) => [old, row] as const).reverse());
+
+function evidenceAmong({ pairs, weights }: Evidence, oldRows: readonly number[]): Evidence {
+  const newRows = rowsByOld(oldRows);
+  const isKept = (pair: number) => newRows.has(pairs[2 * pair]) && newRows.has(pairs[2 * pair + 1]);
+  return {
+    pairs: pairs.filter((_, at) => isKept(at >> 1)).map((old) => newRows.get(old) as number),
+    weights: weights.filter((_, pair) => isKept(pair)),
+  };
+}
+
 /** A node whose parent is left out is linked to its nearest ancestors that are kept. */
 function edgesAmong(edges: Uint32Array, oldRows: readonly number[]): Uint32Array {
-  const newRows = new Map(oldRows.map((old, row) => [old, row]).reverse() as [number, number][]);
+  const newRows = rowsByOld(oldRows);
   const above = NodeLists.fromPairs(1 + edges.reduce((a, b) => Math.max(a, b), 0), edges);
   const pairs: number[] = [];
   for (const [old, row] of newRows) {
@@ -24,11 +37,15 @@ function edgesAmong(edges: Uint32Array, oldRows: readonly number[]): Uint32Array
 }
 
 /** The parts that refer to rows, for a vocabulary whose row i was row `oldRows[i]`. */
-export function renumbered({ edges, provenance, outputs, ...rest }: Metadata, oldRows: readonly number[]): Metadata {
+export function renumbered(
+  { edges, evidence, provenance, outputs, ...rest }: Metadata,
+  oldRows: readonly number[],
+): Metadata {
   const withZeros = outputs?.concat(DenseRows.zeros(1, outputs.dim));
   return {
     ...rest,
     edges: edges && edgesAmong(edges, oldRows),
+    evidence: evidence && evidenceAmong(evidence, oldRows),
     provenance: provenance && {
       names: provenance.names,
       donors: Uint32Array.from(oldRows, (old) => provenance.donors[old] ?? 0),

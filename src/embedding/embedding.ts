@@ -298,6 +298,11 @@ export class Embedding {
     return row === undefined ? this.findPoint(token) : this.matrix.row(row);
   }
 
+  /** @internal Split as the training text was. */
+  tokensOf(text: string): string[] {
+    return this.#tokenizer.split(text, (piece) => this.rowInText(piece) !== undefined);
+  }
+
   /** @internal A word as training would have spelt it. */
   respell(word: string): string {
     return this.#tokenizer.spell(word);
@@ -360,10 +365,7 @@ export class Embedding {
   }
 
   #bag(text: Text): Bag {
-    const isWord = (piece: string) => this.rowInText(piece) !== undefined;
-    const bag = bagOf(typeof text === "string" ? this.#tokenizer.split(text, isWord) : text, (word) =>
-      this.pointInText(word),
-    );
+    const bag = bagOf(typeof text === "string" ? this.tokensOf(text) : text, (word) => this.pointInText(word));
     if (bag.length === 0)
       throw new InputError(`No word of ${quoted([text].flat().join(" "))} is in the vocabulary.`, {
         code: "UNKNOWN_WORD",

@@ -1,3 +1,4 @@
+import type { Evidence } from "../graph/evidence.js";
 import type { DenseRows } from "../storage/dense-rows.js";
 import type { Rows } from "../storage/rows.js";
 import type { Tokenizer } from "../text/tokenizer/tokenizer.js";
@@ -32,6 +33,8 @@ export interface Metadata {
   readonly subwords?: Subwords;
   /** The rows of a child and of its parent for each direct edge, if it was made from a graph. */
   readonly edges?: Uint32Array;
+  /** The counted pairs that a noisy hierarchy was made from. They answer is-a, and the edges are only its likeliest links. */
+  readonly evidence?: Evidence;
   readonly objective?: Objective;
   readonly provenance?: Provenance;
   /** The output vector of each word, from training with negative sampling. */

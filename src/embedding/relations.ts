@@ -1,5 +1,6 @@
 // Is-a questions. They are answered from the edges where the embedding has them, and else from points that can tell.
 import { InputError } from "../errors.js";
+import { EvidenceScorer } from "../graph/evidence.js";
 import { Taxonomy } from "../graph/taxonomy.js";
 import { boundaryGap, hyperbolicDistance, isAScore } from "../math/poincare.js";
 import type { Vector } from "../math/vector.js";
@@ -12,7 +13,7 @@ import type { Contents } from "./metadata.js";
 const DECAY = 0.9;
 const [NO, YES] = [0.499, 0.501];
 const WAY_FROM_TEXT =
-  "For is-a from text, count pairs with `umekomi relations`, and embed them with `umekomi hierarchy`.";
+  "For is-a from text, count pairs with `umekomi relations`, and embed them with `umekomi hierarchy` and `noisy`.";
 
 function refuse(message: string): never {
   throw new InputError(message, { code: "NO_HIERARCHY" });
@@ -21,6 +22,7 @@ function refuse(message: string): never {
 export class Relations {
   readonly #contents: Contents;
   #taxonomy?: Taxonomy;
+  #evidenceScorer?: EvidenceScorer;
 
   constructor(contents: Contents) {
     this.#contents = contents;
@@ -35,6 +37,7 @@ export class Relations {
   }
 
   isA(row: number, ancestor: number): number {
+    if (this.#scorer) return this.#scorer.isA(row, ancestor);
     const { matrix } = this.#contents;
     const taxonomy = this.#taxonomyFor(row, ancestor);
     return taxonomy
@@ -44,6 +47,14 @@ export class Relations {
 
   /** All that there are, if the edges tell and `top` is not given. */
   relatives(row: number, kind: "ancestors" | "descendants", top?: number): Scored[] {
+    const scorer = this.#scorer;
+    if (scorer) {
+      const scored = scorer.candidates(row, kind, 10 * (top ?? 10)).map((other) => ({
+        row: other,
+        score: kind === "ancestors" ? scorer.isA(row, other) : scorer.isA(other, row),
+      }));
+      return scored.filter(({ score }) => score > 0.5).slice(0, top ?? 10);
+    }
     const taxonomy = this.#taxonomyFor(row);
     if (taxonomy)
       return taxonomy[kind](row)
@@ -72,6 +83,12 @@ export class Relations {
       );
     this.#taxonomy ??= new Taxonomy(vocabulary.words.length, metadata.edges);
     return this.#taxonomy;
+  }
+
+  get #scorer(): EvidenceScorer | undefined {
+    const { metadata, vocabulary } = this.#contents;
+    if (metadata.evidence) this.#evidenceScorer ??= new EvidenceScorer(vocabulary.words.length, metadata.evidence);
+    return this.#evidenceScorer;
   }
 
   /** The edges say on which side of 0.5 it lies. `steps` is how many lead up to the ancestor, if it is one. */

@@ -5,6 +5,8 @@ export class EdgeList {
   readonly names: string[] = [];
   /** Child, parent, child, parent and so on. */
   readonly pairs: number[] = [];
+  /** How often each pair was seen, where the edges say so. */
+  readonly counts: number[] = [];
   /** What messages call the edges. */
   readonly source: string;
   readonly #ids = new Map<string, number>();
@@ -24,8 +26,14 @@ export class EdgeList {
   }
 
   /** A self-pair is no edge, and changes nothing. */
-  addEdge(child: string, parent: string): void {
-    if (child !== parent) this.pairs.push(this.addNode(child), this.addNode(parent));
+  addEdge(child: string, parent: string, count?: number): void {
+    if (child === parent) return;
+    if (count !== undefined) this.counts[this.pairs.length / 2] = count;
+    this.pairs.push(this.addNode(child), this.addNode(parent));
+  }
+
+  find(name: string): number | undefined {
+    return this.#ids.get(name);
   }
 
   has(name: string): boolean {

@@ -50,7 +50,7 @@ function refuseCycle({ source, names }: NamedEdges, above: NodeLists, waiting: U
   const listed = cycle.slice(0, LISTED_CYCLE_NODES).map((member) => quoted(names[member]));
   if (cycle.length > LISTED_CYCLE_NODES) listed.push(`${grouped(cycle.length - LISTED_CYCLE_NODES)} more`);
   throw new InputError(
-    `There is a cycle in ${source}: ${[...listed, listed[0]].join(" → ")}. Remove one of its edges, or give \`undirected\` if this is no hierarchy.`,
+    `There is a cycle in ${source}: ${[...listed, listed[0]].join(" → ")}. Remove one of its edges, or give \`noisy\` if they have errors, or \`undirected\` if this is no hierarchy.`,
     { code: "CYCLE", path: source, word: names[cycle[0]] },
   );
 }

@@ -23,4 +23,4 @@ export const edgeOptions = {
   threads: threadsOption,
 };
 
-export type EdgeSettings = Partial<Settings<typeof layoutOptions>> & Hooks;
+export type EdgeSettings = Partial<Settings<typeof layoutOptions>> & Hooks & { noisy?: boolean };

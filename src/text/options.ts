@@ -65,6 +65,14 @@ export const termOptions = {
   ...readingOptions,
 };
 
+export const relationOptions = {
+  minCount: integer("leave out pairs that are rarer than this", 1, 1, 2 ** 32),
+  mecabDictionary: textOptions.mecabDictionary,
+  userDictionary: textOptions.userDictionary,
+  ...sourceOptions,
+  threads: threadsOption,
+};
+
 export const tokenizeOptions = {
   ...corpusOptions,
   tags: flag("follow each Japanese word with a slash and its part of speech"),
@@ -76,6 +84,7 @@ export type DocumentOptions = Given<typeof documentOptions> & Hooks;
 export type CountOptions = Given<typeof countOptions> & Hooks;
 export type PhraseSettings = Settings<typeof phraseOptions> & Hooks;
 export type PhraseOptions = Given<typeof phraseOptions> & Hooks;
+export type RelationOptions = Given<typeof relationOptions> & Hooks;
 export type TermOptions = Given<typeof termOptions> & Hooks;
 export type TokenizeOptions = Given<typeof tokenizeOptions> &
   Hooks & {

@@ -46,6 +46,7 @@ export class MergedMetadata {
       edges: this.#edges.length > 0 ? NodeLists.fromPairs(donors.length, this.#edges).pairs() : undefined,
       provenance: donors.some(Boolean) ? { names, donors, confidences, counts } : undefined,
       subwords: undefined,
+      evidence: undefined,
       outputs,
     };
   }

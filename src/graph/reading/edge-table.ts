@@ -1,5 +1,5 @@
 // Reads the hierarchy from the columns that its layout names.
-import { type Column, isMissing, type Table } from "../../io/tables/table.js";
+import { type Column, cellNumber, isMissing, type Table } from "../../io/tables/table.js";
 import { counted, quoted } from "../../wording.js";
 import type { EdgeList } from "../edge-list.js";
 import type { EdgeSettings } from "../options.js";
@@ -78,15 +78,26 @@ export function readNamedLinks(table: Table, links: Links, { onNotice }: EdgeSet
   return nodes;
 }
 
+/** The first column of numbers after the pair. */
+export function countColumn({ columns }: Table, { child, parent }: Links): Column | undefined {
+  return columns.find(({ kind, index }) => kind !== "text" && index > Math.max(child.index, parent.index));
+}
+
 /** A row with one name, as databases write a root, is a node without an edge. */
-export function readLinks(table: Table, links: Links, edges: EdgeList, { onNotice }: EdgeSettings): void {
+export function readLinks(table: Table, links: Links, edges: EdgeList, { onNotice, noisy }: EdgeSettings): void {
+  const counts = noisy ? countColumn(table, links) : undefined;
+  const countOf = (cells: string[], line: number) => {
+    const count = counts && cellNumber(cells[counts.index] || "1");
+    if (count === undefined || (count >= 0 && count < Infinity)) return count;
+    throw table.error(line, `the count ${quoted(cells[counts?.index ?? 0])} is not a number from 0 up.`);
+  };
   const alone: { line: number; name: string }[] = [];
-  forEachLink(table, links, (child, parent, _, line) => {
+  forEachLink(table, links, (child, parent, cells, line) => {
     if (parent === undefined) alone.push({ line, name: child });
-    else edges.addEdge(child, parent);
+    else edges.addEdge(child, parent, countOf(cells, line));
   });
   const firstEdgeStandsApart = edges.pairs.length > 2 && edges.pairs.every((node, at) => at < 2 || node > 1);
-  if (!table.header && firstEdgeStandsApart) {
+  if (!table.header && !noisy && firstEdgeStandsApart) {
     const edge = `an edge from ${quoted(edges.names[0])} to ${quoted(edges.names[1])}, which no other line names`;
     onNotice?.(`Line ${table.sample[0].line} is taken as ${edge}. If it is a header, give \`header: "yes"\`.`);
   }

@@ -7,17 +7,19 @@ import { foldCaseAndWidth } from "../../text/tokenizer/normalize.js";
 import { quoted } from "../../wording.js";
 import { EdgeList } from "../edge-list.js";
 import type { EdgeSettings } from "../options.js";
-import { readLevels, readLinks, readNamedLinks } from "./edge-table.js";
+import { countColumn, readLevels, readLinks, readNamedLinks } from "./edge-table.js";
 import type { KnownNodes } from "./labelled-nodes.js";
 import { edgeSpec, findLayout } from "./layout.js";
 import { type PathLine, parseOutline, parsePaths, separatorOf } from "./paths.js";
 import { isNcbiDump, isObo, parseObo, readNcbiDump } from "./published.js";
 
 /** The path of a table or of a list of paths, or pairs of a child and its parent. */
-export type Edges = string | Iterable<readonly [child: string, parent: string]>;
+export type Edges = string | Iterable<readonly [child: string, parent: string, count?: number]>;
 
 /** Edges that are not parsed yet, in a form that can be sent to a worker: a file's text, or names two by two. */
-export type EdgeSource = { readonly path: string; readonly text: string } | { readonly names: readonly string[] };
+export type EdgeSource =
+  | { readonly path: string; readonly text: string }
+  | { readonly names: readonly string[]; readonly counts?: readonly (number | undefined)[] };
 
 /** Up to about this many edges are parsed and closed over before a worker could start. */
 const FEW_EDGES = 10_000;
@@ -31,15 +33,17 @@ export function isFew(source: EdgeSource): boolean {
 export async function readEdgeSource(edges: Edges, options: TextFileOptions): Promise<EdgeSource> {
   if (typeof edges === "string") return { path: edges, text: await readWholeText(edges, options) };
   const names: string[] = [];
+  const counts: (number | undefined)[] = [];
   for (const edge of edges) {
-    const [first, second] = Array.isArray(edge) ? edge : [];
+    const [first, second, count] = Array.isArray(edge) ? edge : [];
     if (typeof first !== "string" || typeof second !== "string")
       throw new InputError(`An edge must be an array of two names, not ${quoted(String(edge))}.`, {
         code: "MALFORMED",
       });
     names.push(first, second);
+    counts.push(typeof count === "number" ? count : undefined);
   }
-  return { names };
+  return { names, counts };
 }
 
 /** The lines of a list of paths, without a heading, comments and what a spreadsheet adds. */
@@ -112,7 +116,12 @@ function parseText(given: string, edges: EdgeList, settings: EdgeSettings, known
     readLevels(table, layout.levels).addTo(edges, known);
   } else {
     onNotice?.(
-      table.describe({ [layout.name ? "ids" : "children"]: layout.child, names: layout.name, parents: layout.parent }),
+      table.describe({
+        [layout.name ? "ids" : "children"]: layout.child,
+        names: layout.name,
+        parents: layout.parent,
+        counts: settings.noisy ? countColumn(table, layout) : undefined,
+      }),
     );
     if (layout.name) readNamedLinks(table, layout, settings).addTo(edges, known);
     else readLinks(table, layout, edges, settings);
@@ -126,7 +135,7 @@ export function parseEdges(source: EdgeSource, settings: EdgeSettings, known?: K
   else {
     const child = Number(Boolean(settings.parentFirst));
     for (let at = 0; at < source.names.length; at += 2)
-      edges.addEdge(source.names[at + child], source.names[at + 1 - child]);
+      edges.addEdge(source.names[at + child], source.names[at + 1 - child], source.counts?.[at / 2]);
   }
   if (edges.pairs.length === 0) {
     throw new InputError(
@@ -134,7 +143,7 @@ export function parseEdges(source: EdgeSource, settings: EdgeSettings, known?: K
       { code: "EMPTY_INPUT", path: edges.source },
     );
   }
-  noteLookalikes(edges, settings);
+  if (!settings.noisy) noteLookalikes(edges, settings);
   return edges;
 }
 

@@ -36,7 +36,7 @@ function textJson({
 
 export function writeNative(contents: Contents, precision: Precision): Iterable<Uint8Array> {
   const { words, counts } = contents.vocabulary;
-  const { space, edges, tokenizer, provenance, subwords, outputs } = contents.metadata;
+  const { space, edges, evidence, tokenizer, provenance, subwords, outputs } = contents.metadata;
   const aliases = liveAliases(contents);
   const { phrases, mecabDictionary, userDictionary } = tokenizer?.settings ?? {};
   const entries = userDictionary?.entries;
@@ -66,6 +66,8 @@ export function writeNative(contents: Contents, precision: Precision): Iterable<
     counts: arrayTensor("F64", counts),
     addedCounts: arrayTensor("F64", provenance?.counts),
     edges: arrayTensor("U32", edges, 2),
+    pairs: arrayTensor("U32", evidence?.pairs, 2),
+    pairWeights: arrayTensor("F32", evidence?.weights),
     donors: arrayTensor("U32", provenance?.donors),
     confidences: arrayTensor("F32", provenance?.confidences),
     buckets: arrayTensor("U32", subwords?.buckets),

@@ -25,6 +25,14 @@ async function readProvenance(file: TensorFile, rows: number): Promise<Provenanc
   throw damaged(file.name, "its donors do not match the rest");
 }
 
+async function readEvidence(file: TensorFile, rows: number): Promise<Metadata["evidence"]> {
+  const pairs = await file.array("pairs", "U32", undefined, 2);
+  const weights = pairs && (await file.array("pairWeights", "F32", pairs.length / 2));
+  if (pairs && (!weights || pairs.some((row) => row >= rows)))
+    throw damaged(file.name, "its pairs do not match its vectors");
+  return pairs && weights && { pairs, weights };
+}
+
 async function readSubwords(file: TensorFile, dim: number): Promise<Subwords | undefined> {
   const table = await file.matrix("subwords", undefined, dim);
   // The first release kept the table of a fastText model whose lengths, such as 3-2, allow no n-gram.
@@ -48,6 +56,7 @@ async function readMetadata(file: TensorFile, rows: number, dim: number): Promis
   return {
     objective: OBJECTIVES.find((objective) => objective === stated),
     edges,
+    evidence: await readEvidence(file, rows),
     aliases: await readAliases(file),
     provenance: await readProvenance(file, rows),
     subwords: await readSubwords(file, dim),

@@ -14,6 +14,7 @@ import { Pool } from "../../runtime/pool.js";
 import { counted, quoted } from "../../wording.js";
 import { placePoints } from "./distances/place-points.js";
 import { fitPoints } from "./fitting.js";
+import { weighPairs } from "./noisy.js";
 import type { HierarchyProgress, HierarchySettings } from "./options.js";
 import { trainPoints } from "./train-points.js";
 
@@ -47,7 +48,12 @@ export async function embedGraph(
   const list = parseEdges(source, { ...settings, onNotice: (notice) => notices.push(notice) }, into);
   for (const notice of notices) await report({ notice });
   if (into) addStoredEdges(list, into);
-  const graph = buildGraph(list, undirected);
+  const { evidence, forest } = settings.noisy ? weighPairs(list) : { evidence: undefined, forest: list };
+  const graph = buildGraph(forest, undirected);
+  if (evidence)
+    await report({
+      notice: `Kept ${counted(list.pairs.length / 2, "pair")} for is-a scores. The points follow each term's best attested parent.`,
+    });
   await report({ notice: describe(graph, undirected) });
   const split = holdOut > 0 ? splitEdges(graph, holdOut, settings.seed) : undefined;
   // Built afresh from the training edges, so that not even the order of the nodes tells of the others.
@@ -83,6 +89,10 @@ export async function embedGraph(
     return {
       matrix: points.matrix,
       edges: points.edges,
+      evidence: evidence && {
+        ...evidence,
+        pairs: evidence.pairs.map((node) => points.vocabulary.require(list.names[node])),
+      },
       scores: { reconstruction, ...(linkPrediction && { linkPrediction }) },
     };
   });

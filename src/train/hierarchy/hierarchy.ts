@@ -62,6 +62,11 @@ export async function hierarchy(
     );
   }
 
+  if (settings.noisy ? fixed || holdOut > 0 || settings.undirected : fixed?.metadata.evidence)
+    throw new OptionError(
+      "Noisy pairs are embedded all at once, with `noisy`. Join the old and the new, and leave out `into`, `holdOut` and `undirected`.",
+      { code: "CONFLICTING_OPTIONS" },
+    );
   const objective = objectiveOf(settings, space, fixed);
   if (objective === "distances" && !settings.undirected && (settings.epochs !== undefined || settings.lr !== undefined))
     onNotice?.(
@@ -93,7 +98,12 @@ export async function hierarchy(
     new Embedding({
       vocabulary: new Vocabulary(added),
       matrix,
-      metadata: { space, edges: found.edges, objective: settings.undirected ? "network" : objective },
+      metadata: {
+        space,
+        edges: found.edges,
+        evidence: found.evidence,
+        objective: settings.undirected ? "network" : objective,
+      },
     });
   return { embedding, report: { nodes: embedding.size, added: added.length, ...found.scores } };
 }

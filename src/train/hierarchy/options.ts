@@ -1,7 +1,7 @@
 import { SPACES } from "../../embedding/options.js";
 import { edgeOptions } from "../../graph/options.js";
 import type { OutlineHook } from "../../io/capacity.js";
-import { choice, type Given, type Hooks, integer, real, type Settings, seedOption } from "../../options.js";
+import { choice, flag, type Given, type Hooks, integer, real, type Settings, seedOption } from "../../options.js";
 
 export const DEFAULT_DIM = 10;
 
@@ -13,6 +13,7 @@ export const hierarchyOptions = {
     ["distances", "ancestors"],
     undefined,
   ),
+  noisy: flag("the edges are counted is-a pairs with errors and cycles, such as `umekomi relations` finds"),
   recipe: choice(
     "umekomi's own, or Nickel and Kiela's: random start, burn-in, uniform negatives",
     ["default", "published"],
