@@ -4,6 +4,7 @@ import { Argument, Command } from "commander";
 import { measure, printMachine, python, scratch, startTable, umekomi } from "./process.js";
 
 const SPACES = ["euclidean", "poincare"];
+const TRAINED = ["--objective", "ancestors"];
 const output = join(scratch, "points.vec");
 const ranks = ({ meanRank, map }) => `${meanRank.toFixed(2)} / ${map.toFixed(3)}`;
 
@@ -16,11 +17,32 @@ function run(...args) {
 const score = (space, ...flags) => run("evaluate", output, "--space", space, ...flags).result[0];
 
 const parts = {
+  distances(data) {
+    const printRow = startTable(
+      "Hierarchy",
+      "MAP of links",
+      "Ten nearest",
+      "Rank correlation",
+      "Distortion",
+      "Seconds",
+    );
+    for (const file of ["mammal_closure.tsv", "products.txt", "noun_closure.tsv"]) {
+      const { result, seconds } = run(
+        "hierarchy",
+        join(data, "hierarchies", file),
+        "-o",
+        join(scratch, "points.safetensors"),
+      );
+      const { linkMap, tenNearest, correlation, distortion } = result.reconstruction;
+      const scores = [linkMap, tenNearest, correlation, distortion];
+      printRow(file, ...scores.map((value) => value.toFixed(3)), seconds.toFixed(1));
+    }
+  },
   published(data) {
     const [nouns, mammals] = ["noun", "mammal"].map((name) => join(data, `hierarchies/${name}_closure.tsv`));
     const printRow = startTable("Work", "Result", "Seconds", "Peak MB");
     const embed = (name, edges, dim, ...flags) => {
-      const { result, seconds, megabytes } = run("hierarchy", edges, "-o", output, "--dim", dim, ...flags);
+      const { result, seconds, megabytes } = run("hierarchy", edges, "-o", output, "--dim", dim, ...TRAINED, ...flags);
       const scores = result.linkPrediction ?? score("poincare", "--reconstruction", edges).reconstruction;
       printRow(`${name}, ${dim} dimensions`, ranks(scores), seconds.toFixed(1), megabytes.toFixed(0));
     };
@@ -46,7 +68,17 @@ const parts = {
     const printRow = startTable("Dimensions", ...SPACES);
     for (const dim of dims) {
       const embed = (space) =>
-        run("hierarchy", join(data, `hierarchies/${edges}_closure.tsv`), "-o", output, "--dim", dim, "--space", space);
+        run(
+          "hierarchy",
+          join(data, `hierarchies/${edges}_closure.tsv`),
+          "-o",
+          output,
+          "--dim",
+          dim,
+          "--space",
+          space,
+          ...TRAINED,
+        );
       const cell = ({ result: { reconstruction }, seconds }) =>
         `${ranks(reconstruction)}${reconstruction.sampled ? "*" : ""} (${seconds.toFixed(0)} s)`;
       printRow(dim, ...SPACES.map(embed).map(cell));

@@ -37,7 +37,11 @@ export class Relations {
   }
 
   isA(row: number, ancestor: number): number {
-    if (this.#scorer) return this.#scorer.isA(row, ancestor);
+    if (this.#scorer) {
+      // Among few pairs, one that is the wrong way round would outweigh even the best attested parent.
+      const isParent = this.requireEdges().parents.of(row).includes(ancestor);
+      return Math.max(isParent ? YES : 0, this.#scorer.isA(row, ancestor));
+    }
     const { matrix } = this.#contents;
     const taxonomy = this.#taxonomyFor(row, ancestor);
     return taxonomy
@@ -51,7 +55,7 @@ export class Relations {
     if (scorer) {
       const scored = scorer.candidates(row, kind, 10 * (top ?? 10)).map((other) => ({
         row: other,
-        score: kind === "ancestors" ? scorer.isA(row, other) : scorer.isA(other, row),
+        score: kind === "ancestors" ? this.isA(row, other) : this.isA(other, row),
       }));
       return scored.filter(({ score }) => score > 0.5).slice(0, top ?? 10);
     }

@@ -18,6 +18,7 @@ const VERBS = wordsOf(
     "known seen given taken shown written built held led left brought wrote saw tend tends remain remains produce produces " +
     "argue argues believe believes consider considers suggest suggests offer offers grew grow live continue rely see go went",
 );
+const BEFORE_VERBS = wordsOf("i we you he she they who can could may might will would shall should must");
 /** They praise or rank, and say nothing of the kind. */
 const EVALUATIVE = wordsOf(
   "notable famous important major prominent popular common main leading key new similar further additional large larger small smaller early modern well-known",
@@ -88,7 +89,8 @@ function isContent(word = ""): boolean {
 function runFrom(tokens: readonly string[], at: number, step: 1 | -1): string[] {
   const run: string[] = [];
   for (; isContent(tokens[at]); at += step) run.push(tokens[at]);
-  return step > 0 ? run : run.reverse();
+  if (step > 0) return run;
+  return run.reverse().slice(Number(run.length > 1 && BEFORE_VERBS.has(tokens[at])));
 }
 
 /** The kind that a phrase names, in the singular. A plural before the head belongs to another phrase. */

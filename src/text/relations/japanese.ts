@@ -60,10 +60,11 @@ export const withoutAsides = (sentence: string) => sentence.replace(ASIDE, "");
 
 /** `tagged` are the tokens of one sentence, each with a slash and its part of speech. */
 export function findJapanesePairs(tagged: readonly string[], visit: (hyponym: string, hypernym: string) => void): void {
-  const tokens = tagged.map((token) => [
-    token.slice(0, token.lastIndexOf("/")),
-    token.slice(token.lastIndexOf("/") + 1),
-  ]);
+  // The dictionary cuts 一種 in two in some contexts.
+  const joined = tagged.join("\n").replace(/^一\/.*\n(?=[種つ]\/)/gm, "一");
+  const tokens = joined
+    .split("\n")
+    .map((token) => [token.slice(0, token.lastIndexOf("/")), token.slice(token.lastIndexOf("/") + 1)]);
   const letters = tokens.map(([word, tag]) => letterOf(word, tag)).join("");
   const textOf = (start: number, end: number) =>
     tokens

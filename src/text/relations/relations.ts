@@ -31,6 +31,7 @@ export function findPairs({ text, splitter }: { text: string; splitter?: Splitte
   return found;
 }
 
+const NAME_COUNT = 5;
 const pairTask = defineTask(import.meta.url, findPairs);
 
 /** A hyponym becomes singular where that is a term too, so that "dogs" is "dog" and "athens" stays. */
@@ -38,10 +39,17 @@ function withSingulars(counts: ReadonlyMap<string, number>): Relation[] {
   const pairs = [...counts].map(([pair, count]) => [...pair.split("\t"), count] as Relation);
   const lastWord = (term: string) => term.slice(term.lastIndexOf("_") + 1);
   const words = new Set(pairs.flatMap(([hyponym, hypernym]) => `${hyponym}_${hypernym}`.split("_")));
+  // "united states" is said often, and never in the singular.
+  const totals = new Map<string, number>();
+  for (const [hyponym, , count] of pairs) totals.set(hyponym, count + (totals.get(hyponym) ?? 0));
+  const terms = new Set(pairs.flatMap((pair) => pair.slice(0, 2)));
   const merged = new Map<string, Relation>();
   for (const [given, hypernym, count] of pairs) {
     const singular = singularOf(lastWord(given));
-    const hyponym = singular && words.has(singular) ? given.slice(0, -lastWord(given).length) + singular : given;
+    const whole = given.slice(0, -lastWord(given).length) + singular;
+    const isPlural =
+      singular && words.has(singular) && (terms.has(whole) || (totals.get(given) as number) < NAME_COUNT);
+    const hyponym = isPlural ? whole : given;
     const key = `${hyponym}\t${hypernym}`;
     if (hyponym !== hypernym) merged.set(key, [hyponym, hypernym, count + (merged.get(key)?.[2] ?? 0)]);
   }

@@ -6,6 +6,7 @@ import { scoreGraph } from "../../graph/distance-scores.js";
 import type { EdgeList } from "../../graph/edge-list.js";
 import { buildGraph, type Graph } from "../../graph/graph.js";
 import { NO_NODE } from "../../graph/kernel.js";
+import { withMissingEdges } from "../../graph/missing-edges.js";
 import { type NamedPoints, receivePoints } from "../../graph/named-points.js";
 import { rankEdges } from "../../graph/ranking.js";
 import { type EdgeSource, parseEdges } from "../../graph/reading/read-edges.js";
@@ -58,7 +59,9 @@ export async function embedGraph(
   const split = holdOut > 0 ? splitEdges(graph, holdOut, settings.seed) : undefined;
   // Built afresh from the training edges, so that not even the order of the nodes tells of the others.
   const training = split ? buildGraph({ ...graph, pairs: split.training }, undirected) : graph;
-  await report({ names: training.names.filter((name) => fixed?.vocabulary.find(name) === undefined) });
+  const mayGuess = objective === "ancestors" && !undirected && !fixed && settings.recipe === "default";
+  const fitted = mayGuess ? withMissingEdges(training, split ? { ...graph, pairs: split.training } : forest) : training;
+  await report({ names: fitted.names.filter((name) => fixed?.vocabulary.find(name) === undefined) });
 
   return Pool.use(settings.threads, signal, async (pool) => {
     // A network with cycles is too far from any tree, and is trained to keep its neighbours near.
@@ -72,7 +75,7 @@ export async function embedGraph(
       onProgress: (progress: HierarchyProgress) => report({ progress }),
     };
     const points = await fitPoints(
-      training,
+      fitted,
       fitting,
       objective === "distances" && space === "poincare" && isTreeLike ? placePoints : trainPoints,
     );
@@ -88,7 +91,11 @@ export async function embedGraph(
     const linkPrediction = split && (await rankEdges(points, graph, pool, { scored: split.heldOut }));
     return {
       matrix: points.matrix,
-      edges: points.edges,
+      // Guessed edges only move points. Answers come from the given ones.
+      edges:
+        fitted === training
+          ? points.edges
+          : training.pairs.map((node) => points.vocabulary.require(training.names[node])),
       evidence: evidence && {
         ...evidence,
         pairs: evidence.pairs.map((node) => points.vocabulary.require(list.names[node])),
