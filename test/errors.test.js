@@ -24,7 +24,11 @@ test("an error has a code and its facts", async () => {
 
 test("an error from another thread keeps its class, its code and its facts", async () => {
   const error = await failureOf(hierarchy([...randomDag(11_000), ["n0", "n1"]]));
-  expect([error instanceof InputError, error.code, error.facts.options]).toEqual([true, "CYCLE", ["undirected"]]);
+  expect([error instanceof InputError, error.code, error.facts.options]).toEqual([
+    true,
+    "CYCLE",
+    ["noisy", "undirected"],
+  ]);
 });
 
 test("the library speaks of options, and the command of flags", async () => {

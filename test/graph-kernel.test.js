@@ -144,7 +144,8 @@ describe("ranking", () => {
 
   test("equals comparing all pairs, for trained points near the rim", async () => {
     const edges = randomDag(700, 0.2, 4);
-    for (const dim of [2, 6]) await expectPlainRanks((await hierarchy(edges, { dim, epochs: 20 })).embedding, edges);
+    for (const dim of [2, 6])
+      await expectPlainRanks((await hierarchy(edges, { dim, epochs: 20, objective: "ancestors" })).embedding, edges);
   });
 
   test("counts ties against the embedding", async () => {

@@ -42,14 +42,13 @@ function withSingulars(counts: ReadonlyMap<string, number>): Relation[] {
   // "united states" is said often, and never in the singular.
   const totals = new Map<string, number>();
   for (const [hyponym, , count] of pairs) totals.set(hyponym, count + (totals.get(hyponym) ?? 0));
-  const terms = new Set(pairs.flatMap((pair) => pair.slice(0, 2)));
+
   const merged = new Map<string, Relation>();
   for (const [given, hypernym, count] of pairs) {
     const singular = singularOf(lastWord(given));
     const whole = given.slice(0, -lastWord(given).length) + singular;
-    const isPlural =
-      singular && words.has(singular) && (terms.has(whole) || (totals.get(given) as number) < NAME_COUNT);
-    const hyponym = isPlural ? whole : given;
+    const isName = given.includes("_") && !totals.has(whole) && (totals.get(given) as number) >= NAME_COUNT;
+    const hyponym = singular && words.has(singular) && !isName ? whole : given;
     const key = `${hyponym}\t${hypernym}`;
     if (hyponym !== hypernym) merged.set(key, [hyponym, hypernym, count + (merged.get(key)?.[2] ?? 0)]);
   }
