@@ -58,6 +58,7 @@ describe("noisy pairs", () => {
     const { embedding } = await hierarchy(pairs, { noisy: true });
     expect(embedding.isA("dog", "animal")).toBeGreaterThan(0.5);
     expect(embedding.isA("animal", "dog")).toBeLessThan(0.5);
+    expect(embedding.isA("dog", "dog")).toBe(0);
     expect(embedding.ancestors("iron")[0].word).toBe("metal");
   });
 

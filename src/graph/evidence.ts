@@ -81,9 +81,9 @@ export class EvidenceScorer {
     this.#walks = [new Walk(nodeCount), new Walk(nodeCount)];
   }
 
-  /** From 0 to 1. */
+  /** From 0 to 1. As in text, no term is a kind of itself. */
   isA(node: number, ancestor: number): number {
-    if (node === ancestor) return 1;
+    if (node === ancestor) return 0;
     const [forth, back] = [this.#chance(this.#walks[0], node, ancestor), this.#chance(this.#walks[1], ancestor, node)];
     const logit =
       WEIGHTS.walk * Math.log(forth + FLOOR) +

@@ -56,8 +56,7 @@ const IRREGULAR = new Map(
     wolves: "wolf",
     knives: "knife",
     heroes: "hero",
-    potatoes: "potato",
-    tomatoes: "tomato",
+
     analyses: "analysis",
     crises: "crisis",
   }),
@@ -76,7 +75,7 @@ export function singularOf(word: string): string | undefined {
   if (!/[^siu'’]s$/.test(word) || /ics$/.test(word) || word.length < 4) return undefined;
   return word
     .replace(/ies$/, "ys")
-    .replace(/(?<=ss|sh|ch|x)es$/, "s")
+    .replace(/(?<=ss|sh|ch|x|\w{4}o)es$/, "s")
     .slice(0, -1);
 }
 

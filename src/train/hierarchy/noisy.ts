@@ -7,6 +7,8 @@ import type { NamedEdges } from "../../graph/graph.js";
 const HEAD_SHARE = 0.5;
 /** Of two hypernyms, the broader one needs this power of its breadth in further support to be the parent. */
 const BREADTH_PENALTY = 0.3;
+/** A hypernym with only a few hyponyms is often a misread phrase. At this breadth, its support is halved. */
+const DOUBTFUL_BREADTH = 8;
 
 /** Each pair once, with the sum of its values. */
 function summed(nodeCount: number, add: (visit: (child: number, parent: number, value: number) => void) => void) {
@@ -47,7 +49,7 @@ export function weighPairs(list: EdgeList): { evidence: Evidence; forest: NamedE
     new Float64Array(names.length),
   ];
   for (const [child, parent, count] of counted) {
-    const support = count / breadths[parent] ** BREADTH_PENALTY;
+    const support = count / breadths[parent] ** BREADTH_PENALTY / (1 + DOUBTFUL_BREADTH / own[parent]);
     if (isBroader(parent, child) && support > supports[child]) [parents[child], supports[child]] = [parent, support];
   }
   return {
