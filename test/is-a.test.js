@@ -62,6 +62,15 @@ describe("noisy pairs", () => {
     expect(embedding.ancestors("iron")[0].word).toBe("metal");
   });
 
+  test("counts are found by their heading, in any column", async () => {
+    const { file } = scratch();
+    const rows = [["hyponym", "hypernym", "Count"], ...pairs].map((row) => row.toReversed().join(";"));
+    const [fromFile, plain] = await Promise.all(
+      [file("pairs.csv", rows.join("\r\n")), pairs].map((edges) => hierarchy(edges, { noisy: true })),
+    );
+    expect(fromFile.embedding.isA("hamster", "animal")).toBeCloseTo(plain.embedding.isA("hamster", "animal"), 6);
+  });
+
   test("a pair that was never seen is scored by the terms that are like it, in a saved file too", async () => {
     const { file } = scratch();
     const { embedding } = await hierarchy(pairs, { noisy: true });

@@ -1,5 +1,5 @@
 // Reads the hierarchy from the columns that its layout names.
-import { type Column, cellNumber, isMissing, type Table } from "../../io/tables/table.js";
+import { type Column, cellNumber, headingKey, isMissing, type Table } from "../../io/tables/table.js";
 import { counted, quoted } from "../../wording.js";
 import type { EdgeList } from "../edge-list.js";
 import type { EdgeSettings } from "../options.js";
@@ -78,9 +78,14 @@ export function readNamedLinks(table: Table, links: Links, { onNotice }: EdgeSet
   return nodes;
 }
 
-/** The first column of numbers after the pair. */
+const COUNT = /^(counts?|freq(uency)?|weight|n|回数|頻度|件数)$/;
+
+/** The column that is headed as such, or else the first of numbers after the pair. */
 export function countColumn({ columns }: Table, { child, parent }: Links): Column | undefined {
-  return columns.find(({ kind, index }) => kind !== "text" && index > Math.max(child.index, parent.index));
+  return (
+    columns.find((column) => column !== child && column !== parent && COUNT.test(headingKey(column.heading))) ??
+    columns.find(({ kind, index }) => kind !== "text" && index > Math.max(child.index, parent.index))
+  );
 }
 
 /** A row with one name, as databases write a root, is a node without an edge. */
