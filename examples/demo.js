@@ -20,7 +20,11 @@ for (const word of ["cello", "hepatitis", "sparrow", "calculus", "mozzarella", "
 await mkdir("demo-output", { recursive: true });
 await save(embedding, "demo-output/expanded.safetensors");
 
-const { embedding: mammals, report: ranks } = await hierarchy(hypernymsBelow("mammal"), { dim: 2 });
+// This objective fits several levels into one drawing.
+const { embedding: mammals, report: ranks } = await hierarchy(hypernymsBelow("mammal"), {
+  dim: 2,
+  objective: "ancestors",
+});
 console.log(
   `\nEmbedded ${mammals.size} mammals in the hyperbolic plane, with MAP ${ranks.reconstruction.map.toFixed(3)}.`,
 );
