@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { MessageChannel, Worker } from "node:worker_threads";
 import type { Endpoint } from "comlink";
 import { addressLimit } from "./address-space.js";
+import { cpuQuota } from "./cpu-quota.js";
 
 export { setImmediate as nextTurn } from "node:timers/promises";
 
@@ -14,9 +15,12 @@ export interface Thread {
 /** Node reserves up to half of this for a thread, and the tables need the rest. */
 const ADDRESSES_PER_THREAD = 3e9;
 
+let quota: number | undefined;
+
 /** How many threads can work at once. UMEKOMI_CORES stands in for the system's count. */
 export function usableCores(): number {
-  const cores = Math.floor(Number(process.env.UMEKOMI_CORES)) || availableParallelism();
+  quota ??= cpuQuota();
+  const cores = Math.floor(Number(process.env.UMEKOMI_CORES)) || Math.min(availableParallelism(), quota);
   return Math.max(1, Math.min(cores, Math.floor(addressLimit() / ADDRESSES_PER_THREAD)));
 }
 
