@@ -58,7 +58,7 @@ export function scoreSources({ table, points, dim, sources, pairCount }: SourceJ
       nearest.best().filter(({ row }) => hops[row] > 0 && hops[row] <= hops[reached[count]]).length / count;
     const random = new Random(source);
     for (let pair = 0; pair < Math.min(pairCount, reached.length - 1); pair++) {
-      const other = reached[1 + Math.floor(random.uniform() * (reached.length - 1))];
+      const other = reached[1 + random.below(reached.length - 1)];
       found.lengths.push(hops[other]);
       found.ratios.push(ratioOf(source * (dim + 1), other * (dim + 1)));
     }

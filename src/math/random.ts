@@ -16,6 +16,11 @@ export class Random {
     return uniformFloat64(this.#generator);
   }
 
+  /** A whole number from 0 up to, but not including, `limit`. */
+  below(limit: number): number {
+    return Math.floor(this.uniform() * limit);
+  }
+
   /** Fills a vector from the standard normal distribution (Box and Muller). */
   fillNormal(vector: Float64Array): void {
     for (let i = 0; i < vector.length; i++) {
@@ -27,7 +32,7 @@ export class Random {
   sample(limit: number, count: number): Uint32Array {
     const moved = new Map<number, number>();
     return Uint32Array.from({ length: Math.min(limit, count) }, (_, place) => {
-      const other = place + Math.floor(this.uniform() * (limit - place));
+      const other = place + this.below(limit - place);
       const drawn = moved.get(other) ?? other;
       moved.set(other, moved.get(place) ?? place);
       return drawn;
@@ -36,7 +41,7 @@ export class Random {
 
   shuffle(values: Uint32Array): Uint32Array {
     for (let last = values.length - 1; last > 0; last--) {
-      const other = Math.floor(this.uniform() * (last + 1));
+      const other = this.below(last + 1);
       const value = values[last];
       values[last] = values[other];
       values[other] = value;

@@ -13,6 +13,8 @@ const HEAD_WEIGHT = 1.3;
 /** The head of "bag for shoes" is "bag". */
 const PREPOSITION = /^(for|of|with|in|on|to|by|from)$/;
 const FILLER = /^(and|or|the|a|an|の|と|や|用)$/;
+/** Scripts that put no spaces between words. */
+const UNSPACED = /[\u3000-\ud7ff]/;
 /** Terms of more names than this cost much time, and say little. */
 const MOST_HOLDERS = 3000;
 
@@ -32,7 +34,7 @@ const stemOf = (word: string) => word.replace(/(?<=..)(ies|y|es|(?<!s)s|e)$/, ""
 
 function gramsOf(text: string): string[] {
   const padded = ` ${text} `;
-  const sizes = /[\u3000-\ud7ff]/.test(text) ? [1, 2, 3] : [3, 4, 5];
+  const sizes = UNSPACED.test(text) ? [1, 2, 3] : [3, 4, 5];
   return [
     ...new Set(
       sizes.flatMap((size) => Array.from({ length: padded.length - size + 1 }, (_, at) => padded.slice(at, at + size))),
@@ -156,7 +158,7 @@ export class NameSpace {
     }
     for (const vector of vectors) setLength(vector, 1);
     const words = [...new Set(folded.filter((_, place) => place !== preposition).map(stemOf))];
-    const spelling = folded.join(/[\u3000-\ud7ff]/.test(folded.join("")) ? "" : " ");
+    const spelling = folded.join(UNSPACED.test(folded.join("")) ? "" : " ");
     return {
       vectors,
       terms: [gramsOf(spelling), words],

@@ -83,7 +83,7 @@ async function baggedWeights(spaces: PairedSpaces, parts: readonly Pairs[], choi
   const mean = new Float32Array((spaces.source.dim + 1) * spaces.target.dim);
   for (let bag = 0; bag < bags; bag++) {
     const places = bagReplacement
-      ? Array.from({ length: size }, () => Math.floor(random.uniform() * count))
+      ? Array.from({ length: size }, () => random.below(count))
       : random.sample(count, size);
     addScaled(mean, await fitWeights(spaces.afresh(), [pairsAt(all, places)], choice), 1 / bags);
   }

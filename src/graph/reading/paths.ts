@@ -9,12 +9,9 @@ export interface PathLine {
 }
 
 const ARROW = /(?<![-=>])[>＞›»]+/;
+const MARKED_COUNT = /(?: *[([][\d,]+[)\]]|(?: +[-–|]|[:,;]) *[\d,]*\d)$/;
 /** What may stand before or after each path: an id, as in Google's product taxonomy, or a count. */
-const EXTRAS = [
-  /^[\w.]*\d[\w.]*(?: +[-–:|] +|: +)/,
-  /^\d+[.)]? +|^\S+ +: +/,
-  /(?: *[([][\d,]+[)\]]|(?: +[-–|]|[:,;]) *[\d,]*\d)$/,
-];
+const EXTRAS = [/^[\w.]*\d[\w.]*(?: +[-–:|] +|: +)/, /^\d+[.)]? +|^\S+ +: +/, MARKED_COUNT];
 const BARE_COUNT = / +\d+$/;
 
 /** The arrow, if a text has one that is no part of a tag. */
@@ -54,7 +51,7 @@ function withoutExtras(lines: readonly PathLine[], separator: RegExp | string, s
     const isPartOfNames =
       new Set(after).size < new Set(before).size || after.some((text) => partsOf(text, separator).includes(""));
     if (isPartOfNames) continue;
-    if (nodeCount(after, separator) < nodeCount(before, separator) || extra === EXTRAS[2]) kept = bare;
+    if (nodeCount(after, separator) < nodeCount(before, separator) || extra === MARKED_COUNT) kept = bare;
     else if (extra === BARE_COUNT && kept.length > 2)
       throw new InputError(
         `Every path in ${source} ends in a number, such as ${quoted(before[0])}. If it is part of the name, give \`pathColumn: 1\`. If it is a count, put a tab before it.`,

@@ -57,10 +57,11 @@ export async function embedGraph(
     });
   await report({ notice: describe(graph, undirected) });
   const split = holdOut > 0 ? splitEdges(graph, holdOut, settings.seed) : undefined;
+  const given = split ? { ...graph, pairs: split.training } : forest;
   // Built afresh from the training edges, so that not even the order of the nodes tells of the others.
-  const training = split ? buildGraph({ ...graph, pairs: split.training }, undirected) : graph;
+  const training = split ? buildGraph(given, undirected) : graph;
   const mayGuess = objective === "ancestors" && !undirected && !fixed && settings.recipe === "default";
-  const fitted = mayGuess ? withMissingEdges(training, split ? { ...graph, pairs: split.training } : forest) : training;
+  const fitted = mayGuess ? withMissingEdges(training, given) : training;
   await report({ names: fitted.names.filter((name) => fixed?.vocabulary.find(name) === undefined) });
 
   return Pool.use(settings.threads, signal, async (pool) => {

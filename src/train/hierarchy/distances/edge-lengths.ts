@@ -11,14 +11,13 @@ const [SEARCH_WORK, MOST_SOURCES, PAIRS] = [2e7, 300, 250_000];
 const EPOCHS = 2;
 
 function samplePairs(links: NodeLists, random: Random): Uint32Array {
-  const below = (limit: number) => Math.floor(random.uniform() * limit);
   const sources = Math.min(MOST_SOURCES, Math.max(40, Math.floor(SEARCH_WORK / links.nodeCount)));
   const perSource = Math.ceil(Math.min(PAIRS, 20 * links.nodeCount) / sources);
   const pairs = new Uint32Array(3 * sources * perSource);
   for (let index = 0; index < sources; index++) {
-    const { reached, hops } = hopsFrom(links, below(links.nodeCount));
+    const { reached, hops } = hopsFrom(links, random.below(links.nodeCount));
     for (let pair = 0; pair < perSource; pair++) {
-      const other = reached[below(reached.length)];
+      const other = reached[random.below(reached.length)];
       pairs.set([reached[0], other, hops[other]], 3 * (pair * sources + index));
     }
   }

@@ -1,5 +1,5 @@
 // The tree along which points are placed. Its last node is the origin, from which the roots hang.
-import type { Graph } from "../../../graph/graph.js";
+import { childrenOf, type Graph } from "../../../graph/graph.js";
 import { NO_NODE } from "../../../graph/kernel.js";
 import { NodeLists } from "../../../graph/node-lists.js";
 
@@ -22,8 +22,7 @@ function treeOf(given: Uint32Array): SpanningTree {
   const parents = Uint32Array.from({ length: origin + 1 }, (_, node) =>
     node === origin ? NO_NODE : Math.min(given[node], origin),
   );
-  const pairs = new Uint32Array(2 * origin).map((_, at) => (at % 2 ? at >> 1 : parents[at >> 1]));
-  const children = NodeLists.fromPairs(origin + 1, pairs);
+  const children = childrenOf(given);
   const order = new Uint32Array(origin + 1).fill(origin, 0, 1);
   for (let next = 0, length = 1; next < length; next++) {
     order.set(children.of(order[next]), length);
