@@ -28,7 +28,9 @@ const whole =
   (build) =>
   () => ({ "": run(build, ...args).seconds });
 const output = join(scratch, "out.safetensors");
-const training = (flags) => whole("train", join(data, "enwiki.txt"), "-o", output, ...flags.split(" "));
+// Releases differ in how much they thin out by default.
+const training = (flags) =>
+  whole("train", join(data, "enwiki.txt"), "-o", output, "--sample", 0.001, ...flags.split(" "));
 
 function converted(build, name, flags = []) {
   const path = join(scratch, `${builds.indexOf(build)}-${name}`);
@@ -50,7 +52,7 @@ const JOBS = {
   "train CBOW": training("--epochs 2 --model cbow"),
   "train hierarchical softmax": training("--epochs 1 --loss hierarchical"),
   "train subwords": training("--epochs 1 --subwords 3-6"),
-  "train Japanese": whole("train", join(data, "kyoto.ja.txt"), "-o", output, "--epochs", 1),
+  "train Japanese": whole("train", join(data, "kyoto.ja.txt"), "-o", output, "--sample", 0.001, "--epochs", 1),
   hierarchy: whole("hierarchy", join(data, "hierarchies/noun_closure.tsv"), "-o", output),
   "read text": inLibrary("read", "file.vec"),
   "read binary": inLibrary("read", "file.bin"),

@@ -172,7 +172,7 @@ function speed() {
     const flags = ["--quiet", ...(source ? ["--skip-lines", 2] : [])];
     const textFlags = Object.keys(text ?? {}).map((option) => `--${option}`);
     const steps = [
-      ["train", corpus, "-o", donor, ...flags, ...textFlags],
+      ["train", corpus, "-o", donor, "--recipe", "word2vec", ...flags, ...textFlags],
       ["expand", data(base), donor, "-o", out],
     ];
     const before = steps.reduce((sum, step) => sum + measure(umekomi(...step)).seconds, 0);

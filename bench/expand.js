@@ -37,7 +37,7 @@ const sampleOf = (items, count) => Array.from(new Random(5).sample(items.length,
 async function trained(name, corpus, options) {
   const path = join(cache, `${name}.safetensors`);
   mkdirSync(cache, { recursive: true });
-  if (!existsSync(path)) await save(await train(corpus, options), path);
+  if (!existsSync(path)) await save(await train(corpus, { recipe: "word2vec", ...options }), path);
   return load(path);
 }
 

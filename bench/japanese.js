@@ -4,8 +4,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Argument, Command } from "commander";
 import { documents, evaluate, load, tokenize } from "../dist/index.js";
-import { resolveTrainOptions } from "../dist/train/words/options.js";
 import { measure, printMachine, python, scratch, startTable, umekomi } from "./process.js";
+import { settingsOf } from "./trainers.js";
 
 const [IPADIC, JUMAN] = ["ipadic-utf8", "juman-utf8"].map((name) => `/var/lib/mecab/dic/${name}`);
 /** MeCab cuts lines that are longer than its buffer. */
@@ -97,9 +97,9 @@ const parts = {
       "Pairs covered",
     );
     const [corpus, vectors] = [join(data, "kyoto.ja.txt"), join(scratch, "vectors.bin")];
-    const settings = JSON.stringify(resolveTrainOptions({ threads: 2 }));
+    const settings = JSON.stringify({ ...settingsOf("skipgram:negative:100"), epochs: 5, threads: 2, seed: 1 });
     const pipelines = {
-      umekomi: [umekomi("train", corpus, "-o", vectors, "--threads", 2)],
+      umekomi: [umekomi("train", corpus, "-o", vectors, "--threads", 2, "--recipe", "word2vec")],
       "MeCab, then gensim": [
         mecab(IPADIC, "-Owakati", "-o", tokensFile, corpus),
         python("gensim_train.py", tokensFile, vectors, settings),

@@ -10,11 +10,25 @@ import { settingsOf, trainers } from "./trainers.js";
 const list = (text) => text.split(",");
 const program = new Command("bench/parity.js")
   .argument("<data>", "folder with enwiki.txt, kyoto.ja.txt and evaluation/")
-  .option("--cases <list>", "million tokens:dimensions:epochs:seeds", list, list("1:50:5:2,1:100:1:2,1:300:3:2,4:50:1:2,4:100:5:1,4:300:2:1,17:100:1:1"))
-  .option("--modes <list>", "model:loss", list, list("skipgram:negative,cbow:negative,skipgram:hierarchical,cbow:hierarchical"))
+  .option(
+    "--cases <list>",
+    "million tokens:dimensions:epochs:seeds",
+    list,
+    list("1:50:5:2,1:100:1:2,1:300:3:2,4:50:1:2,4:100:5:1,4:300:2:1,17:100:1:1"),
+  )
+  .option(
+    "--modes <list>",
+    "model:loss",
+    list,
+    list("skipgram:negative,cbow:negative,skipgram:hierarchical,cbow:hierarchical"),
+  )
   .option("--languages <list>", "en, ja", list, ["en", "ja"])
   .option("--tools <list>", "tools to run", list, ["umekomi", "gensim"])
-  .option("--keep <file>", "keep gensim's scores here, so that a later run need not train it again", join(scratch, "kept"))
+  .option(
+    "--keep <file>",
+    "keep gensim's scores here, so that a later run need not train it again",
+    join(scratch, "kept"),
+  )
   .parse();
 const [data] = program.args;
 const { cases, modes, languages, tools, keep } = program.opts();
@@ -40,7 +54,9 @@ for (const each of cases) {
         const runs = [];
         for (let seed = 1; seed <= seeds; seed++) {
           const options = { ...settingsOf(`${mode}:${dim}`), epochs, seed, threads: 2 };
-          runs.push(await scoreOf(tool, corpus, language, options, [language, millions, dim, epochs, mode, seed].join()));
+          runs.push(
+            await scoreOf(tool, corpus, language, options, [language, millions, dim, epochs, mode, seed].join()),
+          );
         }
         results.push(means(runs));
       }

@@ -8,7 +8,11 @@ export async function score(path, data, language = "en") {
   const spearman = async (file, scoreColumn) =>
     (await evaluate(embedding, { similarity: inData(file), scoreColumn })).similarity.spearman;
   if (language === "ja")
-    return [Number.NaN, await spearman("jwsan-1400.csv", "similarity"), await spearman("jwsan-1400.csv", "association")];
+    return [
+      Number.NaN,
+      await spearman("jwsan-1400.csv", "similarity"),
+      await spearman("jwsan-1400.csv", "association"),
+    ];
   const { analogies } = await evaluate(embedding, { analogies: inData("questions-words.txt"), restrict: 30000 });
   return [analogies.accuracy, await spearman("wordsim353.tsv"), await spearman("simlex999.txt")];
 }

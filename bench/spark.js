@@ -7,10 +7,9 @@ import { score } from "./quality.js";
 
 const program = new Command("bench/spark.js")
   .argument("<data>", "folder with enwiki.txt and evaluation/")
-  .option("--rounds <n...>", "rounds to try", ["1", "7"])
   .option("--no-mllib", "skip MLlib")
   .parse();
-const { rounds, mllib } = program.opts();
+const { mllib } = program.opts();
 const [corpus, output] = [join(program.args[0], "enwiki.txt"), join(scratch, "vectors.bin")];
 const settings = [
   "spark.driver.host=127.0.0.1",
@@ -32,10 +31,7 @@ printMachine();
 const printRow = startTable("Tool", "Seconds", "CPU seconds", "Analogies", "WordSim-353", "SimLex-999");
 const runs = [
   ["One machine", umekomi("train", corpus, "-o", output)],
-  ...rounds.map((count) => [
-    `4 shards, ${count} rounds`,
-    umekomi("spark", corpus, "-o", output, "--rounds", count, ...cluster),
-  ]),
+  ["4 shards", umekomi("spark", corpus, "-o", output, ...cluster)],
   ...(mllib
     ? [["MLlib", ["spark-submit", ...cluster, join(import.meta.dirname, "peers/mllib_train.py"), corpus, output, 4, 5]]]
     : []),

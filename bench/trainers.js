@@ -6,7 +6,17 @@ import { peerProgram, python, umekomi } from "./process.js";
 export function settingsOf(mode) {
   const [model, loss, dim, subwords] = mode.split(":");
   const lr = subwords || model === "cbow" ? 0.05 : 0.025;
-  return { model, loss, dim: Number(dim), window: 5, negative: 5, minCount: 5, sample: 1e-3, lr, ...(subwords && { subwords }) };
+  return {
+    model,
+    loss,
+    dim: Number(dim),
+    window: 5,
+    negative: 5,
+    minCount: 5,
+    sample: 1e-3,
+    lr,
+    ...(subwords && { subwords }),
+  };
 }
 
 export const trainers = {
@@ -18,7 +28,11 @@ export const trainers = {
     command: python("gensim_train.py", corpus, `${name}.bin`, JSON.stringify(options)),
     output: `${name}.bin`,
   }),
-  fasttext(corpus, name, { model, loss, dim, window, negative, minCount, sample, lr, epochs, threads, subwords = "0-0" }) {
+  fasttext(
+    corpus,
+    name,
+    { model, loss, dim, window, negative, minCount, sample, lr, epochs, threads, subwords = "0-0" },
+  ) {
     const [minn, maxn] = subwords.split("-");
     const flags = Object.entries({
       ...{ input: corpus, output: name, epoch: epochs, thread: threads, lr, verbose: 0 },

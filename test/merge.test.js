@@ -41,18 +41,23 @@ test("four noisy runs halve the noise", async () => {
   );
 });
 
-test("counts are added up and weigh the mean, and outputs turn with their inputs", async () => {
-  const options = { dim: 10, sample: 0, threads: 1, keepOutputs: true };
-  const [large, small] = [
-    await train(topicSentences(3000), options),
-    await train(topicSentences(60), { ...options, minCount: 1, seed: 2 }),
-  ];
-  const { embedding } = await merge([small, large]);
-  expect(embedding.count("t0w0")).toBe(large.count("t0w0") + small.count("t0w0"));
-  expect(topicPurity(embedding)).toBe(1);
-  const score = (model) => dot(model.vector("t0w0"), model.outputVector("t1w0"));
-  expect(score(embedding) / score(large)).toBeCloseTo(1, 0);
-});
+test.each(["input", "sum"])(
+  "counts are added up and weigh the mean, and outputs turn with their inputs: %s",
+  async (finalVectors) => {
+    const options = { recipe: "word2vec", finalVectors, dim: 10, sample: 0, threads: 1, keepOutputs: true };
+    const [large, small] = [
+      await train(topicSentences(3000), options),
+      await train(topicSentences(60), { ...options, minCount: 1, seed: 2 }),
+    ];
+    const { embedding } = await merge([small, large]);
+    expect(embedding.count("t0w0")).toBe(large.count("t0w0") + small.count("t0w0"));
+    expect(topicPurity(embedding)).toBe(1);
+    const inputOf = (model, word) =>
+      model.vector(word).map((value, i) => value - (finalVectors === "sum" ? model.outputVector(word)[i] : 0));
+    const score = (model) => dot(inputOf(model, "t0w0"), model.outputVector("t1w0"));
+    expect(score(embedding) / score(large)).toBeCloseTo(1, 0);
+  },
+);
 
 test("from one start, steps that differ add up and steps that agree do not", async () => {
   const of = (a, b) => Embedding.from(Object.entries({ a, b }));

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { Embedding, load, save, train } from "../dist/index.js";
 import { mobiusAdd, transport } from "../dist/math/poincare.js";
 import { writeHuffmanTree } from "../dist/train/engine/huffman.js";
-import { openTrainKernel } from "../dist/train/engine/trainer.js";
+import { openTrainKernel } from "../dist/train/engine/kernel.js";
 import { keepingChances, writeIdTable } from "../dist/train/words/sampling.js";
 import { WordTrainer } from "../dist/train/words/word-trainer.js";
 import {
@@ -124,12 +124,8 @@ describe("text", () => {
         const trainer = new WordTrainer(shape);
         writeIdTable(Uint32Array.of(1, 2), keepingChances(counts, 0), trainer.idTable);
         writeHuffmanTree(counts, trainer.lossTable);
-        const stride = trainer.inputTable.length / 2;
-        const views = [
-          trainer.inputTable.subarray(0, stride),
-          trainer.inputTable.subarray(stride),
-          trainer.outputTable.subarray(0, stride),
-        ];
+        const stride = trainer.inputs.dim;
+        const views = [trainer.inputs.row(0), trainer.inputs.row(1), trainer.outputs.row(0)];
         const random = uniform(dim);
         const rows = views.map((view) => {
           const row = { space: gaussians(dim, random), bias: random() };

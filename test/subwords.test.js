@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { bucketsOf } from "../dist/embedding/subwords.js";
 import { expand, load, save, train } from "../dist/index.js";
-import { cosine, firstWords, rowsOf, scratch, topicPurity, topicSentences } from "./support.js";
+import { cosine, firstWords, rowsOf, scratch, topicPurity, topicSentences, withRam } from "./support.js";
 
 const sentences = topicSentences(3000);
 const quick = { dim: 20, sample: 0, threads: 1 };
@@ -83,6 +83,7 @@ test("updating without outputs says what happens, and other dimensions are refus
 });
 
 test("buckets that cannot fit are refused before training", async () => {
+  withRam(4e9);
   const words = Array.from({ length: 3000 }, (_, index) => (index * 2654435761).toString(36));
   await expect(train([words], { minCount: 1, dim: 60000, subwords: "3-6" })).rejects.toThrow(
     /buckets.*need.*`buckets`/,

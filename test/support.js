@@ -50,6 +50,12 @@ export function withCores(count) {
   return workers;
 }
 
+/** Lets one test run as in a container with so many bytes. */
+export function withRam(bytes) {
+  const spy = vi.spyOn(process, "constrainedMemory").mockReturnValue(bytes);
+  onTestFinished(() => spy.mockRestore());
+}
+
 export function startUmekomi(args, options) {
   return spawn(process.execPath, [COMMAND, ...args], options);
 }

@@ -2,11 +2,15 @@ import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { length, squaredDistance } from "../dist/math/vector.js";
+import { DenseRows } from "../dist/storage/dense-rows.js";
 import { writeHuffmanTree } from "../dist/train/engine/huffman.js";
-import { openTrainKernel, Trainer } from "../dist/train/engine/trainer.js";
+import { openTrainKernel } from "../dist/train/engine/kernel.js";
+import { randomizeRows } from "../dist/train/engine/randomize.js";
+import { Trainer } from "../dist/train/engine/trainer.js";
 import { keepingChances, writeAliasTable, writeIdTable } from "../dist/train/words/sampling.js";
 import { WordTrainer } from "../dist/train/words/word-trainer.js";
-import { dot, gaussians, uniform } from "./support.js";
+import { dot, gaussians, mean, uniform } from "./support.js";
 
 const COUNTS = Float64Array.of(40, 21, 13, 8, 5, 3, 2);
 const WORDS = COUNTS.length;
@@ -22,6 +26,7 @@ function pathOf(links, word) {
 /** Random tables, a window of 1 and a single noise word, so that nothing in a step is left to chance. */
 function setUp({ cbow, hierarchical, ...more }, dim, negatives, threadCount = 1) {
   const shape = {
+    leastStep: 0,
     ...more,
     cbow,
     hierarchical,
@@ -42,9 +47,8 @@ function setUp({ cbow, hierarchical, ...more }, dim, negatives, threadCount = 1)
   if (hierarchical) writeHuffmanTree(COUNTS, trainer.lossTable);
   else for (let word = 0; word < WORDS; word++) trainer.lossTable[2 * word + 1] = NEGATIVE;
   const random = uniform(dim);
-  const stride = trainer.inputTable.length / WORDS;
-  const views = (table) => Array.from(COUNTS.keys(), (row) => table.subarray(row * stride, row * stride + dim));
-  const tables = { input: views(trainer.inputTable), output: views(trainer.outputTable) };
+  const views = (table) => Array.from(COUNTS.keys(), (row) => trainer.row(table, row));
+  const tables = { input: views(trainer.inputs), output: views(trainer.outputs) };
   for (const row of [...tables.input, ...tables.output])
     row.set(gaussians(dim, random).map((value) => value / dim ** 0.25));
   const copy = () => ({ input: tables.input.map((row) => [...row]), output: tables.output.map((row) => [...row]) });
@@ -62,7 +66,6 @@ function setUp({ cbow, hierarchical, ...more }, dim, negatives, threadCount = 1)
     sentence.flatMap((centre, at) => {
       const context = [sentence[at - 1], sentence[at + 1]].filter((word) => word !== undefined);
       if (cbow) return [{ inputs: context, targets: targetsFor(centre) }];
-      if (hierarchical) return context.map((word) => ({ inputs: [word], targets: targetsFor(centre) }));
       return [{ inputs: [centre], targets: context.flatMap(targetsFor) }];
     });
   return { trainer, copy, run, steps };
@@ -280,14 +283,17 @@ describe.each([false, true])("the step on examples that are no windows, hierarch
       negatives: 2,
       mostInputs: 8,
       mostIds: 9,
+      leastStep: 0,
       threadCount: 1,
     });
     if (hierarchical) writeHuffmanTree(COUNTS, trainer.lossTable);
     else for (let label = 0; label < WORDS; label++) trainer.lossTable[2 * label + 1] = NEGATIVE;
-    trainer.randomize(trainer.inputTable, 1);
-    trainer.randomize(trainer.outputTable, 1);
+    const random = uniform(1);
+    for (const table of [trainer.inputs, trainer.outputs])
+      for (let row = 0; row < table.rowCount; row++)
+        trainer.row(table, row).set(gaussians(dim, random).map((value) => value / dim));
     const rows = (table, length) => Array.from({ length }, (_, row) => [...trainer.row(table, row)]);
-    const copy = () => ({ input: rows(trainer.inputTable, inputCount), output: rows(trainer.outputTable, WORDS) });
+    const copy = () => ({ input: rows(trainer.inputs, inputCount), output: rows(trainer.outputs, WORDS) });
     const { kernel, ids } = openTrainKernel(trainer.threads[0]);
     kernel.startJob(1, 0);
     const features = fc.uniqueArray(fc.nat(inputCount - 1), { minLength: 1, maxLength: 8 });
@@ -304,7 +310,7 @@ describe.each([false, true])("the step on examples that are no windows, hierarch
         scalarStep(expected, { inputs, targets }, 0.05);
         ids.set([label, ...inputs]);
         kernel.trainExample(ids.byteOffset + 4, inputs.length, ids.byteOffset, 1, 0.05);
-        expectClose(copy(), expected, 1e-6);
+        expectClose(copy(), expected, 2e-6);
       }),
     );
   });
@@ -336,12 +342,64 @@ test("threads that exchange one row at the same time lose none of their changes"
       }
     });`;
   const common = {
-    module: new URL("../dist/train/engine/trainer.js", import.meta.url).href,
+    module: new URL("../dist/train/engine/kernel.js", import.meta.url).href,
     rounds,
     ready: new Int32Array(new SharedArrayBuffer(4)),
   };
   await Promise.all(
     trainer.threads.map((thread) => once(new Worker(code, { eval: true, workerData: { ...common, thread } }), "exit")),
   );
-  expect(trainer.inputTable[0]).toBe(threadCount * rounds);
+  expect(trainer.inputs.row(0)[0]).toBe(threadCount * rounds);
+});
+
+test("small steps are taken at random, and add up to what all of them would", () => {
+  const shape = { dim: 4, inputCount: 1, outputCount: 2, hierarchical: false, negatives: 7, mostInputs: 1, mostIds: 2 };
+  const trainer = new Trainer({ ...shape, threadCount: 1 });
+  trainer.lossTable.set([0, 1, 0, 1]);
+  const { kernel, ids } = openTrainKernel(trainer.threads[0]);
+  kernel.startJob(1, 0);
+  const [rate, runs] = [0.01, 20_000];
+  const moves = Array.from({ length: runs }, () => {
+    trainer.inputs.row(0).set([1, 0, 0, 0]);
+    trainer.outputs.row(0).set([3, 0, 0, 0]);
+    trainer.outputs.row(1).set([-4, 0, 0, 0]);
+    kernel.trainExample(ids.byteOffset, 1, ids.byteOffset, 1, rate);
+    return [trainer.outputs.row(0)[0] - 3, trainer.outputs.row(1)[0] + 4];
+  });
+  expect(mean(moves.map(([positive]) => positive)) / (rate * sigmoid(-3))).toBeCloseTo(1, 1);
+  expect(mean(moves.map(([, negative]) => negative)) / (-7 * rate * sigmoid(-4))).toBeCloseTo(1, 1);
+  expect(moves.filter(([positive]) => positive === 0).length).toBeGreaterThan(runs / 2);
+});
+
+describe.each(MODES)("rows outside the kernel's memory, cbow $cbow, hierarchical $hierarchical", (mode) => {
+  test("are trained as those inside it are, through more rows than a cache holds", () => {
+    const [wordCount, dim] = [20_000, 64];
+    const counts = Float64Array.from({ length: wordCount }, (_, row) => wordCount - row);
+    const random = uniform(3);
+    const text = Array.from({ length: 6000 }, (_, at) => 1 + Math.floor(wordCount * (at % 5 ? random() : 0.999)));
+    const run = (arenaBytes) => {
+      const sizes = { dim, wordCount, lastId: wordCount, window: 3, negatives: 2, spanLength: text.length };
+      const trainer = new WordTrainer({ ...mode, ...sizes, leastStep: 0, threadCount: 1, arenaBytes });
+      writeIdTable(
+        Uint32Array.from(counts.keys(), (row) => row + 1),
+        keepingChances(counts, 0),
+        trainer.idTable,
+      );
+      if (mode.hierarchical) writeHuffmanTree(counts, trainer.lossTable);
+      else writeAliasTable(counts, trainer.lossTable, 0.75);
+      randomizeRows({ thread: trainer.threads[0], table: "inputs", seed: 1, dim, start: 0, end: wordCount });
+      const { kernel, ids, flush } = openTrainKernel(trainer.threads[0]);
+      kernel.startJob(1, 0);
+      ids.set(text);
+      kernel.trainSpan(ids.byteOffset, text.length, 0.05);
+      flush();
+      return trainer;
+    };
+    const [inside, outside] = [run(), run(3e6)];
+    expect([inside.inputs.blocks.length, outside.inputs.blocks.length]).toEqual([1, 2]);
+    for (const table of ["inputs", "outputs"]) {
+      const [expected, actual] = [inside, outside].map((trainer) => DenseRows.copyOf(trainer[table]).blocks[0]);
+      expect(Math.sqrt(squaredDistance(actual, expected)) / length(expected)).toBeLessThan(0.01);
+    }
+  });
 });

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
 import { InputError, OptionError, train } from "../dist/index.js";
-import { asText, fixture, rowsOf, scratch, topicPurity, topicSentences, withCores } from "./support.js";
+import { asText, fixture, rowsOf, scratch, topicPurity, topicSentences, withCores, withRam } from "./support.js";
 
 const MODES = ["skipgram", "cbow"].flatMap((model) => ["negative", "hierarchical"].map((loss) => ({ model, loss })));
 const sentences = topicSentences(4000);
@@ -21,6 +21,7 @@ describe.each(MODES)("$model with $loss", (mode) => {
     const embedding = await train(topicSentences(20000), {
       ...mode,
       dim: 27,
+      epochs: 5,
       threads,
       onEpoch: ({ loss }) => losses.push(loss),
     });
@@ -38,7 +39,7 @@ describe.each(MODES)("$model with $loss", (mode) => {
   test("stays stable with a wide window and no subsampling", async () => {
     const long = topicSentences(200, { length: 200 });
     expect(
-      topicPurity(await train(long, { ...mode, dim: 20, window: 50, negative: 20, sample: 0, lr: 0.025 })),
+      topicPurity(await train(long, { ...mode, dim: 20, window: 50, negative: 20, sample: 0, lr: 0.025, epochs: 5 })),
     ).toBeGreaterThan(0.9);
   });
 
@@ -118,16 +119,16 @@ describe("bad input", () => {
     ["a missing file", "no-such-corpus.txt", {}, /no-such-corpus.txt: no such file/],
     ["an endless word", ["x".repeat(3e6)], {}, /without a space.*limit/],
     ["a sentence of another type", [5], {}, /string or an array/],
-    [
-      "tables past the limit",
-      [Array.from({ length: 9000 }, (_, index) => `w${index}`)],
-      { minCount: 1, dim: 65536 },
-      /4\.\d GB.*`dim`.*`minCount/,
-    ],
   ])("%s is refused with its cause", async (_, corpus, options, message) => {
     const error = await train(corpus, options).catch((thrown) => thrown);
     expect(error).toBeInstanceOf(InputError);
     expect(error.message).toMatch(message);
+  });
+
+  test("tables that are larger than the RAM are refused with their size", async () => {
+    withRam(4e9);
+    const words = Array.from({ length: 9000 }, (_, index) => `w${index}`);
+    await expect(train([words], { minCount: 1, dim: 65536 })).rejects.toThrow(/need \d\.\d GB.*`dim`.*`minCount/);
   });
 
   test("a bad byte is placed on its line, far into a file", async () => {

@@ -4,7 +4,8 @@
 // The arguments `size` and `width` are constants at each call, so inlining leaves straight code for just that many.
 import { multiplyAdd, sumEach } from "../simd";
 import { scoresToSteps } from "./logistic";
-import { hidden, inputs, rowBytes, sumsContext, targets } from "./settings";
+import { hidden, inputs, leastStep, rowBytes, sumsContext, targets } from "./settings";
+import { dropSmallSteps } from "./small-steps";
 import { ROW, SCORE, targetAt } from "./targets";
 
 /** Five vectors of h and five of its gradient are all that the registers hold. */
@@ -170,6 +171,7 @@ function updateRows(h: usize, targetsEnd: usize, inputsEnd: usize): void {
 export function descendEuclidean(inputCount: u32, factor: f32, targetCount: u32, rate: f32): void {
   const h = averageInputs(inputCount, factor);
   scoreTargets(h, targetCount, rowBytes);
-  scoresToSteps(targetCount, rate);
-  updateRows(h, targetAt(targetCount), inputs + (inputCount << 2));
+  inline.always(scoresToSteps(targetCount, rate));
+  const moved = inline.always(dropSmallSteps(targetCount, rate * leastStep));
+  if (moved > 0) updateRows(h, targetAt(moved), inputs + (inputCount << 2));
 }

@@ -3,7 +3,7 @@
 import { randomBits, scaleBelow } from "../random";
 import { lossTable, negativePool, negatives, outputCount, poolSize } from "./settings";
 import { outputRow, touch } from "./tables";
-import { setTarget, targetAt } from "./targets";
+import { endTargets, ROW, setTargets, targetAt } from "./targets";
 
 /** Labels of one step share negatives: this part of them is listed, with weights that make up for the rest. */
 const LISTED_SHARE: f32 = 0.6;
@@ -41,14 +41,17 @@ export function refreshNegativePool(labels: u32, freshShare: f32): void {
 
 /** Makes some labels and their negatives the list of targets, and returns its length. */
 export function listWithNegatives(labels: usize, positiveCount: u32): u32 {
-  for (let i: u32 = 0; i < positiveCount; i++) setTarget(targetAt(i), outputRow(load<u32>(labels + (i << 2))), 1, 1);
+  const ones = f32x4.splat(1);
+  for (let i: u32 = 0; i < positiveCount; i += 4) setTargets(targetAt(i), ones, ones, ones);
+  for (let i: u32 = 0; i < positiveCount; i++) store<usize>(targetAt(i), outputRow(load<u32>(labels + (i << 2))), ROW);
   const owed = positiveCount * negatives;
   // Targets are scored four at a time, so the last four are filled up.
   const listed = min(owed, max(negatives, ((positiveCount + u32(f32(owed) * LISTED_SHARE) + 3) & ~3) - positiveCount));
-  const weight = f32(owed) / f32(listed);
-  const first = nextUsed;
-  const target = targetAt(positiveCount);
-  for (let i: u32 = 0; i < listed; i++) setTarget(target + (i << 2), load<usize>(slot(first + i)), 0, weight);
-  nextUsed = first + listed;
-  return positiveCount + listed;
+  const weights = f32x4.splat(f32(owed) / f32(listed));
+  if (nextUsed + listed > poolSize) nextUsed = 0;
+  const end = targetAt(positiveCount + listed);
+  for (let target = targetAt(positiveCount), rows = slot(nextUsed); target < end; target += 16, rows += 16)
+    setTargets(target, v128.load(rows), f32x4.splat(0), weights);
+  nextUsed += listed;
+  return endTargets(end);
 }

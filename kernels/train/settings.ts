@@ -4,11 +4,13 @@
 export let hierarchical: bool = false;
 export let sumsContext: bool = false;
 export let steepness: f32 = 0;
+export let leastStep: f32 = 0;
 export let negatives: u32 = 0;
 export let outputCount: u32 = 0;
 export let rowBytes: usize = 0;
 export let threads: u32 = 0;
 export let hotCount: u32 = 0;
+export let residentCount: u32 = 0;
 export let poolSize: u32 = 0;
 // Shared by all threads.
 export let inputTable: usize = 0;
@@ -24,6 +26,7 @@ export let hidden: usize = 0;
 export let inputs: usize = 0;
 export let targets: usize = 0;
 export let negativePool: usize = 0;
+export let pathCache: usize = 0;
 
 // For word windows. src/train/words/word-trainer.ts describes each.
 export let cbow: bool = false;

@@ -9,6 +9,7 @@ import {
   inputUpdates,
   outputTable,
   outputUpdates,
+  residentCount,
   rowBytes,
   rowLocks,
   threads,
@@ -17,11 +18,16 @@ import {
 /** The most that the rates of a row's unexchanged decisions may add up to, over all threads. */
 const UNSEEN_BUDGET: f32 = 2;
 
-export function inputRow(word: u32): usize {
-  return select<usize>(hotInputs, inputTable, word < hotCount) + word * rowBytes;
+/** Lends a row that lies outside this memory, and returns its address. See src/train/engine/row-cache.ts. */
+declare function borrowRow(isOutput: bool, row: u32): usize;
+
+export function inputRow(row: u32): usize {
+  if (row >= residentCount) return borrowRow(false, row);
+  return select<usize>(hotInputs, inputTable, row < hotCount) + row * rowBytes;
 }
 
 export function outputRow(row: u32): usize {
+  if (row >= residentCount) return borrowRow(true, row);
   return select<usize>(hotOutputs, outputTable, row < hotCount) + row * rowBytes;
 }
 

@@ -17,8 +17,16 @@ export function targetAt(index: u32): usize {
   return targets + (index << 2);
 }
 
-export function setTarget(target: usize, row: usize, positives: f32, samples: f32): void {
-  store<usize>(target, row, ROW);
-  store<f32>(target, positives, POSITIVES);
-  store<f32>(target, samples, SAMPLES);
+/** Sets four entries. */
+export function setTargets(target: usize, rows: v128, positives: v128, samples: v128): void {
+  v128.store(target, rows, ROW);
+  v128.store(target, positives, POSITIVES);
+  v128.store(target, samples, SAMPLES);
+}
+
+/** Gives no weight to what follows the list in its last group of four. Returns its length. */
+export function endTargets(end: usize): u32 {
+  v128.store(end, f32x4.splat(0), POSITIVES);
+  v128.store(end, f32x4.splat(0), SAMPLES);
+  return u32(end - targets) >> 2;
 }

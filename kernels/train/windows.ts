@@ -16,16 +16,8 @@ function contextAt(first: usize, centre: usize, index: u32): usize {
   return first + (index << 2) + (usize(first + (index << 2) >= centre) << 2);
 }
 
-/** Skip-gram in which each word of the window predicts the centre, so that one Huffman path serves them all. */
-function trainTowardCentre(centre: usize, first: usize, count: u32, rate: f32): void {
-  for (let index: u32 = 0; index < count; index++) {
-    store<usize>(inputs, inputOf(contextAt(first, centre, index)));
-    inline.always(step(1, 1, centre, 1, rate));
-  }
-}
-
-/** Skip-gram in which the centre predicts the words of the window in one step, so that they can share negatives. */
-function trainFromCentre(centre: usize, first: usize, count: u32, rate: f32): void {
+/** The centre predicts the words of the window in one step, so that they can share negatives and the top of the tree. */
+function trainSkipGram(centre: usize, first: usize, count: u32, rate: f32): void {
   for (let index: u32 = 0; index < count; index++)
     store<u32>(context + (index << 2), load<u32>(contextAt(first, centre, index)));
   store<usize>(inputs, inputOf(centre));
@@ -73,7 +65,7 @@ export function trainSpan(ids: usize, count: u32, rate: f32): void {
   const spanEnd = subsample(ids, ids + (count << 2));
   let fetched = ids;
   // How far from the centre a word may serve as an input.
-  const inputReach: usize = cbow || hierarchical ? window << 2 : 0;
+  const inputReach: usize = cbow ? window << 2 : 0;
   for (let start = ids, end = ids; start < spanEnd; start = end + 4) {
     for (end = start; end < spanEnd && load<u32>(end) !== SENTENCE_END; ) end += 4;
     if (end - start < 8) continue;
@@ -94,8 +86,7 @@ export function trainSpan(ids: usize, count: u32, rate: f32): void {
       }
       const contextCount = u32(last - first) / 4 - 1;
       if (cbow) trainCbow(centre, first, contextCount, rate);
-      else if (hierarchical) trainTowardCentre(centre, first, contextCount, rate);
-      else trainFromCentre(centre, first, contextCount, rate);
+      else trainSkipGram(centre, first, contextCount, rate);
     }
     for (; left < entered; left += 4) leaveWindow(left);
   }

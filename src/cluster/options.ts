@@ -1,49 +1,36 @@
 import { type Given, type Hooks, integer, list, paths, text } from "../options.js";
+import { corpusOptions } from "../text/options.js";
 import { trainOptions } from "../train/words/options.js";
 
-const {
-  model,
-  dim,
-  window,
-  negative,
-  minCount,
-  maxVocab,
-  sample,
-  lr,
-  minLr,
-  negativeExponent,
-  fixedWindow,
-  context,
-  seed,
-} = trainOptions;
-const { tokenizer, mixed, textRules, lemma, pos, lowercase, normalize } = trainOptions;
-// Executors open the dictionaries themselves, so only paths serve.
-const mecabDictionary = text(trainOptions.mecabDictionary.help, "a path");
-const userDictionary = paths("more Japanese words: one a line, or MeCab's CSV or .dic");
+const { recipe, epochs, lr, minLr, sample, finalVectors, minCount, maxVocab, seed } = trainOptions;
+const { model, dim, window, negative, negativeExponent, fixedWindow, context } = trainOptions;
+const { threads, ...readingOptions } = corpusOptions;
 
 export const shardTextOptions = {
-  tokenizer,
-  mixed,
-  textRules,
-  lemma,
-  pos,
-  lowercase,
-  normalize,
-  mecabDictionary,
-  userDictionary,
+  ...readingOptions,
+  // Executors open these themselves, so only paths serve.
+  mecabDictionary: text(corpusOptions.mecabDictionary.help, "a path"),
+  userDictionary: paths("more Japanese words: one a line, or MeCab's CSV or .dic"),
+  phrases: text(corpusOptions.phrases.help, "a path"),
 };
-export const shardTrainOptions = { model, dim, window, negative, sample, negativeExponent, fixedWindow, context };
+export const shardTrainOptions = { model, dim, window, negative, negativeExponent, fixedWindow, context };
+export const recipeOptions = { recipe, epochs, lr, minLr, sample, finalVectors };
 
 export const sparkOptions = {
   master: text("Spark's master, such as yarn or local[4] (default: Spark's own)", "an address"),
   conf: list("a Spark setting, as name=value; may be given again"),
   shards: integer("parts that are trained apart", 4, 1, 100_000),
-  epochs: integer("passes over the corpus", 7, 1, 1000),
-  rounds: integer("times to train and merge, which share the epochs (default: one for each epoch)", undefined, 1, 1000),
+  rounds: integer(
+    "times to train and merge, which share the epochs (default: 7, or the epochs if they are fewer)",
+    undefined,
+    1,
+    1000,
+  ),
   threads: integer("cores for each shard", 1, 1, 4096),
   executorCommand: text("how executors run umekomi (default: by the same paths as here)", "a command"),
+  ...recipeOptions,
   ...shardTrainOptions,
-  ...{ minCount, maxVocab, lr, minLr, seed },
+  ...{ minCount, maxVocab, seed },
   ...shardTextOptions,
 };
 

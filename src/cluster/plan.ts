@@ -1,18 +1,16 @@
-// The commands that spark/job.py runs. It replaces VOCABULARY and START with files.
-import { resolve } from "node:path";
-import { OptionError } from "../errors.js";
-import { flagName, type OptionTable, pickOptions, resolveOptions } from "../options.js";
-import { chooseTokenizer } from "../text/tokenizer/choose.js";
-import { DEFAULT_RATES, resolveTrainOptions } from "../train/words/options.js";
-import { type SparkOptions, shardTextOptions, shardTrainOptions, sparkOptions } from "./options.js";
+// The commands that spark/job.py runs on shards of tokens. It replaces VOCABULARY and START with files.
+import { InputError, OptionError } from "../errors.js";
+import { flagName, type Hooks, type OptionTable, pickOptions, resolveOptions } from "../options.js";
+import { japaneseOption } from "../text/tokenizer/choose.js";
+import { type Recipe, resolveTrainOptions } from "../train/words/options.js";
+import { completeRecipe, describeRecipe } from "../train/words/recipe.js";
+import { recipeOptions, type SparkOptions, shardTrainOptions, sparkOptions } from "./options.js";
 
-export interface Plan {
-  count: string[];
-  combine: string[];
-  rounds: { train: string[]; merge: string[] }[];
-}
+/** Merging costs some quality, which so many times the epochs win back. */
+const MORE_EPOCHS = { auto: 2, word2vec: 1.4 };
+const USUAL_ROUNDS = 7;
 
-function flagsOf(table: OptionTable, settings: Record<string, unknown>): string[] {
+export function flagsOf(table: OptionTable, settings: Record<string, unknown>): string[] {
   return Object.entries(table).flatMap(([name, { kind, fallback }]) => {
     const value = settings[name];
     if (value === undefined || value === fallback) return [];
@@ -22,58 +20,75 @@ function flagsOf(table: OptionTable, settings: Record<string, unknown>): string[
   });
 }
 
-/** `sample` is some of the text. It settles the tokenizer once, so that all shards agree. */
-export function planJob(options: SparkOptions, sample: string): Plan {
-  const settings = resolveOptions(sparkOptions, options);
-  const { epochs, rounds = epochs, shards, seed, minCount, maxVocab, threads, model } = settings;
+const onTokens = (threads: number) => ["--tokenizer=whitespace", "--no-normalize", `--threads=${threads}`, "--quiet"];
+
+function requestedOf(options: SparkOptions) {
+  return resolveTrainOptions(pickOptions({ ...shardTrainOptions, ...recipeOptions }, options));
+}
+
+function checkRounds({ rounds = 1, epochs = Infinity }: SparkOptions): void {
   if (rounds > epochs)
     throw new OptionError(
       `\`rounds: ${rounds}\` is more than \`epochs: ${epochs}\`. Each round takes an epoch or more.`,
       { code: "CONFLICTING_OPTIONS" },
     );
-  // The mean of the shards moves a word less far than one machine would, so each shard takes longer steps.
-  const rate = settings.lr ?? DEFAULT_RATES[model] * Math.min(Math.sqrt(shards), 2);
-  const { lr, minLr } = resolveTrainOptions({
-    ...pickOptions(shardTrainOptions, options),
-    lr: rate,
-    minLr: settings.minLr,
-  });
-  // Executors run in folders of their own.
-  const mecabDictionary = settings.mecabDictionary && resolve(settings.mecabDictionary);
-  const userDictionary = settings.userDictionary && [settings.userDictionary].flat().map((path) => resolve(path));
-  const mixed = settings.mixed || (settings.tokenizer === "auto" && settings.textRules > 1);
-  const text = { ...settings, tokenizer: chooseTokenizer(settings, sample), mixed, mecabDictionary, userDictionary };
-  const common = [...flagsOf(shardTextOptions, text), `--threads=${threads}`, "--quiet"];
+}
+
+/** It also refuses the options that would fail only once Spark has started. */
+export function planCounting(options: SparkOptions): { count: string[]; combine: string[] } {
+  const settings = resolveOptions(sparkOptions, options);
+  const { minCount, maxVocab, threads } = settings;
+  checkRounds(settings);
+  requestedOf(options);
+  japaneseOption(settings);
+  return {
+    count: ["count", ...onTokens(threads)],
+    combine: ["count", "--combine", `--min-count=${minCount}`, ...(maxVocab ? [`--max-vocab=${maxVocab}`] : [])],
+  };
+}
+
+/** One machine's settings, changed so that shards reach its quality. */
+function shardRecipe(options: SparkOptions & Hooks, tokens: number): Recipe {
+  const { shards, rounds = 1 } = resolveOptions(sparkOptions, options);
+  const requested = requestedOf(options);
+  const alone = completeRecipe(requested, tokens);
+  const epochs = requested.epochs ?? Math.max(rounds, Math.round(MORE_EPOCHS[requested.recipe] * alone.epochs));
+  // The mean of the shards moves a word less far than one machine would, so at word2vec's low rate each takes longer steps.
+  const lr = requested.lr ?? alone.lr * (requested.recipe === "word2vec" ? Math.min(Math.sqrt(shards), 2) : 1);
+  const recipe = completeRecipe({ ...requested, epochs, lr }, tokens);
+  const choices = describeRecipe(requested, recipe, tokens);
+  if (choices) options.onNotice?.(choices);
+  return recipe;
+}
+
+/** `tokens` counts those of the vocabulary. */
+export function planRounds(
+  tokens: number,
+  options: SparkOptions,
+  name: string,
+): { train: string[]; merge: string[] }[] {
+  const settings = resolveOptions(sparkOptions, options);
+  if (tokens === 0)
+    throw new InputError(`No word of ${name} reaches \`minCount: ${settings.minCount}\`.`, {
+      code: "NOTHING_TO_LEARN",
+    });
+  const { epochs, lr, minLr, sample, finalVectors } = shardRecipe(options, tokens);
+  const { rounds = Math.min(epochs, USUAL_ROUNDS), seed, threads } = settings;
   const epochsBefore = (round: number) => Math.round((round * epochs) / rounds);
   const rateBefore = (round: number) => lr + ((minLr - lr) * epochsBefore(round)) / epochs;
-  const train = (round: number) => [
-    ...[
-      "train",
-      "-",
-      "--output=-",
-      "--allow-empty",
-      "--vocabulary",
-      "VOCABULARY",
-      ...common,
-      ...flagsOf(shardTrainOptions, settings),
-    ],
-    ...[
-      `--epochs=${epochsBefore(round + 1) - epochsBefore(round)}`,
-      `--lr=${rateBefore(round)}`,
-      `--min-lr=${rateBefore(round + 1)}`,
-    ],
-    ...[
-      `--seed=${(seed + round) % 2 ** 32}`,
-      round < rounds - 1 ? "--keep-outputs" : [],
-      round > 0 ? ["--from", "START"] : [],
-    ].flat(),
-  ];
-  return {
-    count: ["count", ...common],
-    combine: ["count", "--combine", `--min-count=${minCount}`, ...(maxVocab ? [`--max-vocab=${maxVocab}`] : [])],
-    rounds: Array.from({ length: rounds }, (_, round) => ({
-      train: train(round),
-      merge: ["merge", "--quiet", ...(round > 0 ? ["--from", "START"] : ["--iterations=1"])],
-    })),
-  };
+  return Array.from({ length: rounds }, (_, round) => {
+    const from = round > 0 ? ["--from", "START"] : [];
+    const stretch = flagsOf(recipeOptions, {
+      ...{ sample, finalVectors, lr: rateBefore(round), minLr: rateBefore(round + 1) },
+      epochs: epochsBefore(round + 1) - epochsBefore(round),
+    });
+    return {
+      train: [
+        ...["train", "-", "--output=-", "--allow-empty", "--vocabulary", "VOCABULARY", ...onTokens(threads)],
+        ...[...flagsOf(shardTrainOptions, settings), ...stretch, `--seed=${(seed + round) % 2 ** 32}`, ...from],
+        ...(round < rounds - 1 ? ["--keep-outputs"] : []),
+      ],
+      merge: ["merge", "--quiet", ...(round > 0 ? from : ["--iterations=1"])],
+    };
+  });
 }

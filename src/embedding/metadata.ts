@@ -39,6 +39,8 @@ export interface Metadata {
   readonly provenance?: Provenance;
   /** The output vector of each word, from training with negative sampling. */
   readonly outputs?: DenseRows;
+  /** Whether each vector is the sum of its word's input vector and of its row of `outputs`. Without those it means nothing. */
+  readonly includesOutputs?: boolean;
 }
 
 /** All that an embedding is made of, and that a file may hold. */

@@ -16,10 +16,15 @@ function compile(name: KernelName): WebAssembly.Module {
 }
 
 /** A new instance of a kernel module, with its exported variables set from `variables`. */
-export function instantiate<Exports>(name: KernelName, memory: WebAssembly.Memory, variables: object = {}): Exports {
+export function instantiate<Exports>(
+  name: KernelName,
+  memory: WebAssembly.Memory,
+  variables: object = {},
+  imports: WebAssembly.Imports = {},
+): Exports {
   const module = compiled.get(name) ?? compile(name);
   compiled.set(name, module);
-  const { exports } = new WebAssembly.Instance(module, { env: { memory } });
+  const { exports } = new WebAssembly.Instance(module, { env: { memory }, ...imports });
   setVariables(exports, variables);
   return exports as Exports;
 }

@@ -2,7 +2,7 @@
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { hierarchy, load, SpaceMap, save } from "../../dist/index.js";
-import { fixture, rowsOf, scratch, umekomi } from "../support.js";
+import { cosine, fixture, rowsOf, scratch, umekomi } from "../support.js";
 import { answersOf } from "./answers.js";
 
 const VERSIONS = readdirSync(fixture(".")).filter((name) => /^version-\d+$/.test(name));
@@ -11,7 +11,8 @@ const KINDS = ["plain", "float16", "int8", "subwords", "outputs", "phrases", "ja
 /** Stored numbers are compared as text, and so exactly. Computed ones may differ in their last bits between engines. */
 const nearly = (expected) =>
   JSON.parse(JSON.stringify(expected), (_, value) => (typeof value === "number" ? expect.closeTo(value, 5) : value));
-const nearRows = ({ rows }) => rows.map(([, text]) => text.split(" ").map((value) => expect.closeTo(Number(value), 4)));
+const storedRows = ({ rows }) => rows.map(([, text]) => text.split(" ").map(Number));
+const nearRows = (answers) => storedRows(answers).map((row) => row.map((value) => expect.closeTo(value, 4)));
 
 describe.each(VERSIONS)("%s", (version) => {
   const saved = (name) => fixture(`${version}/${name}`);
@@ -47,6 +48,9 @@ describe.each(VERSIONS)("%s", (version) => {
     const flags = "--dim 4 --sample 0 --min-count 1 --threads 1 --epochs 30 --resume".split(" ");
     const { stderr } = umekomi(["train", saved("corpus.txt"), "-o", file("out.safetensors"), ...flags]);
     expect(stderr).toMatch(/Resuming in epoch 11\./);
-    expect(rowsOf(await load(file("out.safetensors")))).toEqual(nearRows(answers.plain));
+    // Releases draw other random numbers, so the rest of the run differs a little.
+    const [rows, unbroken] = [rowsOf(await load(file("out.safetensors"))), storedRows(answers.plain)];
+    expect(Math.min(...rows.map((row, index) => cosine(row, unbroken[index])))).toBeGreaterThan(0.99);
+    expect(Math.hypot(...rows.flat()) / Math.hypot(...unbroken.flat())).toBeCloseTo(1, 1);
   });
 });

@@ -3,6 +3,7 @@
 // orthogonal steps, and the mean of equal ones (after Adasum: Maleki et al. 2021).
 
 import type { Embedding } from "../../embedding/embedding.js";
+import { isSummed, withOutputsIncluded } from "../../embedding/output-vectors.js";
 import { InputError } from "../../errors.js";
 import { addScaled, dot } from "../../math/vector.js";
 import { pause } from "../../runtime/pool.js";
@@ -67,7 +68,7 @@ export async function combineSteps(
         );
       return row;
     });
-    inputs.add(embedding.matrix, rows);
+    inputs.add(withOutputsIncluded(embedding, isSummed(start)).matrix, rows);
     if (embedding.metadata.outputs) outputs?.add(embedding.metadata.outputs, rows);
     else outputs = undefined;
     reports.push({ name, words: embedding.size, shared: embedding.size });

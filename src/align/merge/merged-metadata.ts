@@ -48,6 +48,7 @@ export class MergedMetadata {
       subwords: undefined,
       evidence: undefined,
       outputs,
+      includesOutputs: false,
     };
   }
 }

@@ -3,6 +3,7 @@ import { Matrix } from "ml-matrix";
 import { renumbered } from "../../embedding/derive.js";
 import { Embedding } from "../../embedding/embedding.js";
 import { pointRows, tangentRows } from "../../embedding/geometry.js";
+import { isSummed, withOutputsIncluded } from "../../embedding/output-vectors.js";
 import { Vocabulary } from "../../embedding/vocabulary.js";
 import { InputError } from "../../errors.js";
 import { multiply, tileRows } from "../../math/products.js";
@@ -113,6 +114,7 @@ export async function superimpose(
   const fits: Fit[] = [];
   const reports: Report[] = [];
   let consensus: Consensus | undefined;
+  let anySummed = false;
   const gathered = new MergedMetadata();
   for (let iteration = 0; iteration < iterations; iteration++) {
     let index = 0;
@@ -125,11 +127,15 @@ export async function superimpose(
       if (consensus && (own.counts !== uses.counts || own.outputs !== uses.outputs))
         return superimpose(readAll, iterations, pool, signal, own);
       Object.assign(uses, own);
+      anySummed ||= isSummed(embedding);
 
       consensus ??= new Consensus(dim, uses.outputs ? 2 : 1);
       const member = {
         name,
-        tables: [tangentRows(embedding), ...(uses.outputs && metadata.outputs ? [metadata.outputs] : [])],
+        tables:
+          uses.outputs && metadata.outputs
+            ? [tangentRows(withOutputsIncluded(embedding, false)), metadata.outputs]
+            : [tangentRows(embedding)],
         rows: consensus.rowsOf(embedding.words),
         weights: new Float64Array(size).map((_, row) => (uses.counts && vocabulary.counts?.[row]) || 1),
       };
@@ -144,5 +150,6 @@ export async function superimpose(
       reports[index++] = { name, words: size, shared: fit.shared, agreement: fit.agreement };
     }
   }
-  return { embedding: mergedEmbedding(consensus as Consensus, gathered, uses.counts), reports };
+  const merged = mergedEmbedding(consensus as Consensus, gathered, uses.counts);
+  return { embedding: withOutputsIncluded(merged, anySummed), reports };
 }

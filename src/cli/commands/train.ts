@@ -37,13 +37,14 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const training = await planTraining({ ...pickOptions(trainOptions, flags), ...hooks, checkpoint, from });
   const { space, dim, rule, loss } = training.settings;
   const format = check({ space, dim, subwords: rule, needsOutputs: flags.keepOutputs });
-  // fastText goes on training from a model's output vectors.
-  const keepOutputs = training.settings.keepOutputs || (format === "fasttext" && loss === "negative");
+  // fastText goes on training from a model's input and output vectors.
+  const forFastText = format === "fasttext" &&
+    loss === "negative" && { keepOutputs: true, finalVectors: training.settings.finalVectors ?? "input" };
   const embedding = await runTraining(
     { paths },
     {
       ...training,
-      settings: { ...training.settings, keepOutputs },
+      settings: { ...training.settings, ...forFastText },
       hooks: { ...training.hooks, signal: firstInterrupt() },
       inPlace: true,
     },

@@ -144,7 +144,9 @@ function int64s(...values: number[]): Buffer {
 export function* writeFastText({ vocabulary, matrix, metadata }: Contents): Generator<Uint8Array> {
   const { words } = vocabulary;
   const { dim } = matrix;
-  const { subwords, outputs = DenseRows.zeros(words.length, dim) } = metadata;
+  const { subwords } = metadata;
+  // The format cannot say that the vectors include the outputs, and training would go on from the wrong scores.
+  const outputs = (!metadata.includesOutputs && metadata.outputs) || DenseRows.zeros(words.length, dim);
   const { shortest = 0, longest = 0, buckets = 0 } = subwords?.rule ?? {};
   const counts = Array.from(words, (_, row) => vocabulary.counts?.[row] || 1);
 

@@ -50,6 +50,7 @@ export function writeNative(contents: Contents, precision: Precision): Iterable<
     text: stored && textJson(stored),
     // Beside `text`, in which the first release allows no other keys.
     textRules: stored && stored.textRules !== 1 ? String(stored.textRules ?? LATEST_RULES) : undefined,
+    includesOutputs: outputs && contents.metadata.includesOutputs ? "true" : undefined,
     mixed: stored?.mixed ? "true" : undefined,
     donors: provenance && JSON.stringify(provenance.names),
     subwords: subwords?.lengths,

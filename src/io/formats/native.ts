@@ -61,6 +61,7 @@ async function readMetadata(file: TensorFile, rows: number, dim: number): Promis
     provenance: await readProvenance(file, rows),
     subwords: await readSubwords(file, dim),
     outputs: await file.matrix("outputs", rows, dim),
+    includesOutputs: file.metadata.includesOutputs === "true",
   };
 }
 

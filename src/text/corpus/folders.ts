@@ -30,6 +30,17 @@ async function globMatcher(globs: readonly string[]): Promise<(relative: string,
   return (relative, name) => matches(relative) || matches(name);
 }
 
+/** Whether a path below a folder, with slashes, is one that the folder's reader would take. */
+export async function documentFilter(exclude: readonly string[]): Promise<(relative: string) => boolean> {
+  const isExcluded = await globMatcher(exclude);
+  return (relative) => {
+    const parts = relative.split("/");
+    const isLeftOut = (name: string, depth: number) =>
+      name.startsWith(".") || isExcluded(parts.slice(0, depth + 1).join("/"), name);
+    return !parts.some(isLeftOut) && !NO_DOCUMENT.test(parts[parts.length - 1]);
+  };
+}
+
 async function filesInFolder(root: string, { exclude, onNotice }: SourceSettings): Promise<CorpusFile[]> {
   const isExcluded = await globMatcher(exclude);
   const files: CorpusFile[] = [];

@@ -67,6 +67,10 @@ export function isRecordFile(path: string): boolean {
 /** WikiExtractor's two outputs have no extension, and JSON may have any. */
 const RECORDS = /^(\ufeff)?\s*(<doc id="|(\[\s*)?\{\s*"[^"\n]*" *:)/;
 
+export function holdsRecords(path: string, head: Buffer, { textField }: SourceSettings): boolean {
+  return Boolean(textField) || isRecordFile(path) || RECORDS.test(head.toString("utf8", 0, 200));
+}
+
 async function* readFiles(paths: readonly string[], given: SourceSettings): AsyncGenerator<Piece> {
   const layouts = new Set<string>();
   // A folder may hold thousands of tables of one kind.
@@ -84,7 +88,7 @@ async function* readFiles(paths: readonly string[], given: SourceSettings): Asyn
       continue;
     }
     const texts = chosenLines(decodeText(reader, settings), settings);
-    if (settings.textField || isRecordFile(path) || RECORDS.test(head.toString("utf8", 0, 200))) {
+    if (holdsRecords(path, head, settings)) {
       const { readRecords } = await import("./records.js");
       for await (const records of readRecords(texts, reader.name, settings)) {
         for (const record of records)

@@ -5,9 +5,9 @@ import { checkWritable, writeWhole } from "../../io/bytes/write-whole.js";
 import { useOwnFile } from "../../io/safetensors/own-file.js";
 import { CHECKSUMS } from "../../io/safetensors/tensor.js";
 import { parseJson, type TensorFile } from "../../io/safetensors/tensor-file.js";
-import { arrayTensor, writeTensorFile } from "../../io/safetensors/write.js";
-import { firstNonFinite } from "../../math/products.js";
+import { writeTensorFile } from "../../io/safetensors/write.js";
 import { type Hooks, optionText } from "../../options.js";
+import type { DenseRows } from "../../storage/dense-rows.js";
 import type { Trainer } from "./trainer.js";
 
 const KIND = {
@@ -18,6 +18,7 @@ const KIND = {
 };
 /** A checkpoint of less work than this may be replaced without asking. */
 const PRECIOUS_SECONDS = 60;
+const TABLES = ["inputs", "outputs"] as const;
 
 export interface TrainingPosition {
   epoch: number;
@@ -72,7 +73,7 @@ async function readState({ name, metadata, tensors }: TensorFile, version: numbe
     position.epoch >= 0 &&
     (version === 1 || tensors.has(CHECKSUMS))
   )
-    return { ...state, settings: { textRules: 1, ...settings } };
+    return { ...state, settings: { textRules: 1, finalVectors: "input", ...settings } };
   throw damaged(name, "its state lacks a part");
 }
 
@@ -93,16 +94,23 @@ export class Checkpoint {
   readonly path: string;
   /** The state to go on from. */
   readonly saved?: State;
-  readonly settings: CheckpointMetadata;
+  /** The saved values of the settings that are `adopted`. */
+  readonly adopted: CheckpointMetadata;
   readonly #hooks: Hooks;
   #isFailing = false;
 
-  private constructor(path: string, settings: CheckpointMetadata, hooks: Hooks, saved?: State) {
+  private constructor(
+    path: string,
+    settings: CheckpointMetadata,
+    adopted: CheckpointMetadata,
+    hooks: Hooks,
+    saved?: State,
+  ) {
     this.path = path;
     this.saved = saved;
-    this.settings = settings;
+    this.adopted = adopted;
     this.#hooks = hooks;
-    if (saved) this.#requireSame(saved.settings, settings, "other settings", optionText);
+    if (saved) this.#requireSame(saved.settings, { ...settings, ...adopted }, "other settings", optionText);
   }
 
   /** Checks all that can be checked before the corpus is read. `settings` are the options that change what is learnt.
@@ -122,31 +130,34 @@ export class Checkpoint {
         path,
       });
     const saved = resume ? state : undefined;
-    const taken = saved && Object.fromEntries(adopted.map((name) => [name, saved.settings[name]]));
-    return new Checkpoint(path, { ...settings, ...taken }, hooks, saved);
+    const taken = Object.fromEntries(saved ? adopted.map((name) => [name, saved.settings[name]]) : []);
+    return new Checkpoint(path, settings, taken, hooks, saved);
   }
 
   async restore(trainer: Trainer, corpus: CheckpointMetadata): Promise<void> {
     if (!this.saved) return;
     this.#requireSame(this.saved.corpus, corpus, "other input", String);
     await useCheckpoint(this.path, async (file) => {
-      for (const [name, table] of Object.entries({ inputs: trainer.inputTable, outputs: trainer.outputTable })) {
-        if (!file.describe(name, ["F32"], [table.length])) throw damaged(this.path, `it has no ${name}`);
-        await file.numbers(name, 0, table);
-        if (firstNonFinite(table) >= 0) throw damaged(this.path, `its ${name} hold NaN or an infinity`);
+      for (const name of TABLES) {
+        const table = trainer[name];
+        if (!file.describe(name, ["F32"], [table.rowCount * table.dim])) throw damaged(this.path, `it has no ${name}`);
+        for (const { first, values } of table.tiles(table.rowCount))
+          await file.numbers(name, first * table.dim, values);
+        if (!table.isFinite()) throw damaged(this.path, `its ${name} hold NaN or an infinity`);
       }
     });
   }
 
   /** No job may be running. A checkpoint only protects a run, so one that cannot be written does not end it. */
-  async save(trainer: Trainer, corpus: CheckpointMetadata, threads: number, position: TrainingPosition): Promise<void> {
+  async save(trainer: Trainer, state: State): Promise<void> {
     const { signal, onNotice } = this.#hooks;
-    const state: State = { position, threads, settings: this.settings, corpus };
     const metadata = { format: KIND.format, version: String(KIND.version), state: JSON.stringify(state) };
-    const tensors = {
-      inputs: arrayTensor("F32", trainer.inputTable),
-      outputs: arrayTensor("F32", trainer.outputTable),
-    };
+    const flat = ({ rowCount, dim, blocks }: DenseRows) => ({
+      dtype: "F32" as const,
+      shape: [rowCount * dim],
+      chunks: blocks,
+    });
+    const tensors = Object.fromEntries(TABLES.map((name) => [name, flat(trainer[name])]));
     try {
       await writeWhole([[this.path, writeTensorFile(metadata, tensors)]]);
       this.#isFailing = false;

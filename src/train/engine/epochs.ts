@@ -2,8 +2,9 @@
 import { InputError } from "../../errors.js";
 import { forEachJob, type Pool, type Task } from "../../runtime/pool.js";
 import type { TrainingPosition } from "./checkpoint.js";
+import type { TrainerThread } from "./kernel.js";
 import type { Rates, Schedule, Span } from "./schedule.js";
-import type { Trainer, TrainerThread } from "./trainer.js";
+import type { Trainer } from "./trainer.js";
 
 /** Twice the loss of a decision made by tossing a coin. */
 const DIVERGED_LOSS = 2 * Math.LN2;

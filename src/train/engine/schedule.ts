@@ -1,6 +1,11 @@
 const GOLDEN_RATIO = 0.6180339887;
 /** About 80 ms of one core, in the units of `workPerId`: as long as a progress report should wait. */
 const JOB_WORK = 5e8;
+/**
+ * The rate starts to fall only after this. Few epochs otherwise learn less than gensim's: each of its two threads counts
+ * only its own half of an epoch as done, which raises its mean rate by just as much.
+ */
+const STEADY_EPOCHS = 0.5;
 
 /** A run of ids that is trained at one rate. Windows do not reach across its ends. */
 export interface Span {
@@ -18,7 +23,7 @@ export interface Workload {
   readonly spanLength: number;
 }
 
-/** The rate falls linearly from `lr` to `minLr`. */
+/** The rate starts at `lr`, and falls linearly to `minLr`. */
 export interface Rates {
   readonly epochs: number;
   readonly lr: number;
@@ -67,7 +72,7 @@ export class Schedule {
     return Array.from({ length: Math.min(this.#spansPerJob, this.#spanCount - start) }, (_, index) => {
       const turn = start + index;
       const span = Number((BigInt(turn) * BigInt(this.#stride)) % BigInt(this.#spanCount));
-      const progress = (epoch + turn / this.#spanCount) / epochs;
+      const progress = Math.max(0, epoch + turn / this.#spanCount - STEADY_EPOCHS) / (epochs - STEADY_EPOCHS);
       return { first: cut(span), length: cut(span + 1) - cut(span), rate: lr + (minLr - lr) * progress };
     });
   }

@@ -17,14 +17,14 @@ export function steepnessFor(dim: number): number {
  * Turns small random rows into points of the hyperboloid, as kernels/train/hyperbolic.ts lays them out. All start near
  * one direction, so that a rare word is not left with the noise of its start.
  */
-export function placeOnHyperboloid(table: Float32Array, frequencies: Float64Array, dim: number, stride: number): void {
+export function placeOnHyperboloid(table: DenseRows, frequencies: Float64Array, dim: number): void {
   for (const [row, frequency] of frequencies.entries()) {
-    const space = table.subarray(row * stride, row * stride + dim);
+    const space = table.row(row).subarray(0, dim);
     const sinh = 1.25 * frequency ** -0.06;
     setLength(space, 1);
     space[0] += 3;
     setLength(space, sinh);
-    table.set([0, sinh, Math.hypot(1, sinh)], (row + 1) * stride - 4);
+    table.row(row).set([0, sinh, Math.hypot(1, sinh)], table.dim - 4);
   }
 }
 

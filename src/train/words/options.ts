@@ -18,14 +18,14 @@ import {
 } from "../../options.js";
 import { corpusOptions } from "../../text/options.js";
 
-/** word2vec's own starting rates. */
-export const DEFAULT_RATES = { skipgram: 0.025, cbow: 0.05 };
-
-/** The rate falls to this share of its start, as in word2vec. */
-const LAST_RATE = 1e-4;
 const MAX_NGRAM_LENGTH = 32;
 
 export const trainOptions = {
+  recipe: choice(
+    "defaults of `epochs`, `lr`, `sample` and `finalVectors`: by the corpus's size, or word2vec's",
+    ["auto", "word2vec"],
+    "auto",
+  ),
   model: choice("predict the context from a word, or a word from its context", ["skipgram", "cbow"], "skipgram"),
   loss: choice("negative sampling or hierarchical softmax", ["negative", "hierarchical"], "negative"),
   space: choice("geometry of the vectors", SPACES, "euclidean"),
@@ -33,15 +33,20 @@ export const trainOptions = {
   window: integer("farthest context word on each side", 5, 1, 10000),
   negative: integer("negative samples for each prediction", 5, 0, 1000),
   minCount: integer("leave out words that are rarer than this", 5, 0, 2 ** 32),
-  sample: real("thin out words above this frequency; 0 keeps all", 1e-3, "0 or more", (value) => value >= 0),
-  epochs: integer("passes over the corpus", 5, 1, 1e6),
-  lr: real(
-    `starting learning rate (default: ${DEFAULT_RATES.skipgram}, or ${DEFAULT_RATES.cbow} for cbow)`,
+  sample: real(
+    "thin out words above this frequency; 0 keeps all (default: by `recipe`)",
     undefined,
-    "a number above 0",
-    (value) => value > 0,
+    "0 or more",
+    (value) => value >= 0,
   ),
+  epochs: integer("passes over the corpus (default: by `recipe`)", undefined, 1, 1e6),
+  lr: real("starting learning rate (default: by `recipe`)", undefined, "a number above 0", (value) => value > 0),
   minLr: real("the rate at the end (default: a ten-thousandth of `lr`)", undefined, "0 or more", (value) => value >= 0),
+  finalVectors: choice(
+    "a word's input vector, or the sum of that and its output vector (default: by `recipe`)",
+    ["input", "sum"],
+    undefined,
+  ),
   subwords: {
     ...text("also learn vectors for character n-grams of these lengths, such as 3-6", "lengths up to 32, such as 3-6"),
     accepts: (value: unknown) => (parseLengths(String(value))?.longest ?? Infinity) <= MAX_NGRAM_LENGTH,
@@ -74,11 +79,25 @@ export const trainOptions = {
   ...corpusOptions,
 };
 
-export type TrainSettings = Settings<typeof trainOptions> & { lr: number; minLr: number; rule?: NgramRule };
+/** What is known before the corpus is read. */
+export type RequestedSettings = Settings<typeof trainOptions> & { rule?: NgramRule };
+/** The settings that a recipe fills in. */
+export type Recipe = {
+  [Name in "epochs" | "lr" | "minLr" | "sample" | "finalVectors"]: NonNullable<RequestedSettings[Name]>;
+};
+export type TrainSettings = RequestedSettings & Recipe;
 
-export function resolveTrainOptions({ from, ...options }: TrainOptions): TrainSettings {
+/** Whether each word has an output vector, and nothing else that its vector must agree with. */
+export function canSum({ loss, space, subwords }: Given<typeof trainOptions>): boolean {
+  return loss !== "hierarchical" && space !== "poincare" && !subwords;
+}
+
+export function checkRates({ lr = Infinity, minLr = 0 }: { lr?: number; minLr?: number }): void {
+  if (minLr > lr) throw new OptionError(`\`minLr: ${minLr}\` is above \`lr: ${lr}\`.`, { code: "CONFLICTING_OPTIONS" });
+}
+
+export function resolveTrainOptions({ from, ...options }: TrainOptions): RequestedSettings {
   const settings = resolveOptions(trainOptions, options);
-  const { lr = DEFAULT_RATES[settings.model], minLr = lr * LAST_RATE } = settings;
   const isHyperbolic = settings.space === "poincare";
   const conflicts: [isPresent: unknown, message: string][] = [
     [
@@ -97,16 +116,21 @@ export function resolveTrainOptions({ from, ...options }: TrainOptions): TrainSe
     [settings.context === "sum" && settings.model !== "cbow", '`context: "sum"` needs `model: "cbow"`.'],
     [settings.freeze && from === undefined, "`freeze` needs `from`."],
     [settings.resume && !settings.checkpoint, "`resume` needs `checkpoint`."],
-    [minLr > lr, `\`minLr: ${minLr}\` is above \`lr: ${lr}\`.`],
+    [
+      settings.finalVectors === "sum" && !canSum(settings),
+      '`finalVectors: "sum"` needs negative sampling in Euclidean space, without `subwords`.',
+    ],
   ];
   for (const [isPresent, message] of conflicts)
     if (isPresent) throw new OptionError(message, { code: "CONFLICTING_OPTIONS" });
+  checkRates(settings);
   const lengths = parseLengths(String(settings.subwords));
-  return { ...settings, lr, minLr, rule: lengths && { ...lengths, buckets: settings.buckets } };
+  return { ...settings, rule: lengths && { ...lengths, buckets: settings.buckets } };
 }
 
 /** These do not change what is learnt, or they show in the corpus's checksum. */
 const FREE_ON_RESUMING = [
+  "recipe",
   "threads",
   "checkpoint",
   "checkpointEvery",
@@ -122,7 +146,7 @@ const FREE_ON_RESUMING = [
 ];
 
 /** The settings that a run must keep when it is resumed. */
-export function lastingSettings(settings: TrainSettings): Record<string, unknown> {
+export function lastingSettings(settings: RequestedSettings): Record<string, unknown> {
   return Object.fromEntries(Object.entries(settings).filter(([name]) => !FREE_ON_RESUMING.includes(name)));
 }
 

@@ -9,12 +9,12 @@ import type { Spool } from "../../text/corpus/spool.js";
 import { counted } from "../../wording.js";
 import { stopwatch } from "../engine/epochs.js";
 import { buildVocabulary } from "./build-vocabulary.js";
-import type { TrainOptions, TrainSettings } from "./options.js";
+import type { RequestedSettings, TrainOptions } from "./options.js";
 
 export interface Run {
   /** What messages call the corpus. */
   readonly name: string;
-  readonly settings: TrainSettings;
+  readonly settings: RequestedSettings;
   readonly hooks: TrainOptions;
   readonly pool: Pool;
   readonly spool: Spool;

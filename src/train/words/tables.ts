@@ -1,10 +1,13 @@
 import { crc32 } from "node:zlib";
 import type { Embedding } from "../../embedding/embedding.js";
 import { InputError } from "../../errors.js";
+import type { Pool } from "../../runtime/pool.js";
 import { byteSize, counted } from "../../wording.js";
 import { writeHuffmanTree } from "../engine/huffman.js";
+import { trainerSize } from "../engine/layout.js";
+import { randomize } from "../engine/randomize.js";
 import type { Schedule } from "../engine/schedule.js";
-import { type Trainer, trainerSize } from "../engine/trainer.js";
+import type { Trainer } from "../engine/trainer.js";
 import type { WordCounts } from "./build-vocabulary.js";
 import { placeOnHyperboloid, steepnessFor } from "./hyperboloid.js";
 import { planInputRows } from "./input-rows.js";
@@ -17,10 +20,10 @@ import { decisionsPerWord, predictionsPerToken } from "./workload.js";
 const AMPLE_TRAINING = 2000;
 
 /** Allocates and fills all that the training loop reads. */
-export function prepareTables(
+export async function prepareTables(
   wordCounts: WordCounts,
-  { spanLength }: Schedule,
-  threadCount: number,
+  { spanLength, threadCount }: Schedule,
+  pool: Pool,
   settings: TrainSettings,
   frozen?: Embedding,
 ) {
@@ -48,7 +51,7 @@ export function prepareTables(
     wordCount,
     lastId: wordCounts.distinct,
     spanLength,
-    threadCount,
+    threadCount: Math.min(pool.size, threadCount),
   };
   const { needed, limit } = trainerSize(trainerShapeOf(shape));
   if (needed > limit) {
@@ -73,19 +76,16 @@ export function prepareTables(
     trainer.inputUpdates[row] = rows.uses[row] * decisionsPerWord(settings) * perSpan;
     trainer.outputUpdates[row] = (outputUses[row] ?? 1) * perSpan;
   }
-  for (const table of hyperbolic && hierarchical ? [trainer.inputTable, trainer.outputTable] : [trainer.inputTable]) {
-    // Shards that are given one vocabulary start each word from the same row.
-    trainer.randomize(
-      table,
-      settings.seed,
-      settings.vocabulary ? words.map((word, row) => [rows.own[row], crc32(word)]) : [],
-    );
+  // Shards that are given one vocabulary start each word from the same row.
+  const keys = settings.vocabulary ? new Float64Array(shape.inputCount).fill(Number.NaN) : undefined;
+  if (keys) for (const [row, word] of words.entries()) keys[rows.own[row]] = crc32(word);
+  for (const table of hyperbolic && hierarchical ? (["inputs", "outputs"] as const) : (["inputs"] as const)) {
+    await randomize(trainer, { table, seed: settings.seed, keys }, pool);
     if (hyperbolic)
       placeOnHyperboloid(
-        table,
+        trainer[table],
         wordCounts.counts.map((count) => count / wordCounts.tokens),
         dim,
-        table.length / wordCount,
       );
   }
   return { trainer, rows };

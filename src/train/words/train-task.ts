@@ -1,10 +1,10 @@
 import { defineTask } from "../../runtime/pool.js";
 import { readSpool } from "../../text/corpus/spool.js";
 import type { JobResult, TrainingJob } from "../engine/epochs.js";
-import { openTrainKernel } from "../engine/trainer.js";
+import { openTrainKernel } from "../engine/kernel.js";
 
 export function runTrainingJob({ thread, spool, spans, seed, number }: TrainingJob): JobResult {
-  const { kernel, ids } = openTrainKernel(thread);
+  const { kernel, ids, flush } = openTrainKernel(thread);
   kernel.startJob(seed, number);
   for (const [index, { first, length, rate }] of spans.entries()) {
     readSpool(spool, first, ids.subarray(0, length));
@@ -13,6 +13,7 @@ export function runTrainingJob({ thread, spool, spans, seed, number }: TrainingJ
     const done = index + 1;
     kernel.exchangeHotRows(done === spans.length ? Infinity : done & -done, rate);
   }
+  flush();
   return { loss: kernel.loss.value, predictions: kernel.predictions.value >>> 0, decisions: kernel.decisions.value };
 }
 

@@ -11,16 +11,20 @@ import { Checkpoint } from "../engine/checkpoint.js";
 import { divergence, runEpochs } from "../engine/epochs.js";
 import { Schedule } from "../engine/schedule.js";
 import { extractVectors } from "./extract-vectors.js";
-import { lastingSettings, resolveTrainOptions, type TrainOptions, type TrainSettings } from "./options.js";
+import { lastingSettings, type RequestedSettings, resolveTrainOptions, type TrainOptions } from "./options.js";
 import { type Run, readCorpus } from "./read-corpus.js";
+import { completeRecipe, describeRecipe } from "./recipe.js";
 import { prepareTables, shareHotRows } from "./tables.js";
 import { trainingTask } from "./train-task.js";
 import { copyStart, joinWithStart, openStart } from "./update.js";
 import { workloadOf } from "./workload.js";
 
-/** A run whose settings are known, with those that it takes from its start. */
+/** Unless they are given, a resumed run takes these from its checkpoint, since their defaults may have changed. */
+const ADOPTED = ["textRules", "epochs", "lr", "minLr", "sample", "finalVectors"] as const;
+
+/** A run whose options are checked, with the settings that it takes from its start. */
 export interface Training {
-  readonly settings: TrainSettings;
+  readonly settings: RequestedSettings;
   readonly hooks: TrainOptions;
   readonly start?: Embedding;
   /** Whether the result may stay in the tables' memory. That saves a copy, but holds all of the tables while it lives. */
@@ -44,28 +48,26 @@ async function learn(
   checkpoint: Checkpoint | undefined,
   onTraining: () => void,
 ): Promise<Embedding> {
-  const { name, settings, hooks, pool, spool, start } = run;
+  const { name, hooks, pool, spool, start } = run;
   const text = await readCorpus(corpus, run);
   const { wordCounts } = text;
   const { vocabulary, tokens } = wordCounts;
+  const keptTokens = wordCounts.counts.reduce((sum, count) => sum + count);
+  const settings = { ...run.settings, ...completeRecipe(run.settings, keptTokens, start) };
+  const choices = describeRecipe(run.settings, settings, keptTokens);
+  if (choices) hooks.onNotice?.(choices);
   hooks.onOutline?.({ space: settings.space, subwords: settings.rule, words: vocabulary.words });
   const threads = checkpoint?.saved?.threads ?? pool.size;
   const schedule = new Schedule(workloadOf(spool.length, settings), threads, settings);
   const frozen = settings.freeze ? start : undefined;
-  const { trainer, rows } = prepareTables(
-    wordCounts,
-    schedule,
-    Math.min(pool.size, schedule.threadCount),
-    settings,
-    frozen,
-  );
+  const { trainer, rows } = await prepareTables(wordCounts, schedule, pool, settings, frozen);
   if (start) copyStart(start, trainer, vocabulary.words, rows, settings);
 
   const corpusMetadata = {
     "the number of tokens": grouped(tokens),
     "the number of words": grouped(wordCounts.ids.length),
     "the corpus's checksum": text.checksum,
-    "the checksum of `from`": start && checkpoint && crc32(trainer.inputTable),
+    "the checksum of `from`": start && checkpoint && trainer.inputs.blocks.reduce((sum, block) => crc32(block, sum), 0),
   };
   await checkpoint?.restore(trainer, corpusMetadata);
   const position = checkpoint?.saved?.position ?? {
@@ -110,7 +112,10 @@ async function learn(
         loss,
       }),
     onEpoch: (report, stop) => hooks.onEpoch?.(report, { snapshot: () => result(), stop }),
-    saveCheckpoint: checkpoint && (() => checkpoint.save(trainer, corpusMetadata, threads, position)),
+    saveCheckpoint:
+      checkpoint &&
+      (() =>
+        checkpoint.save(trainer, { position, threads, settings: lastingSettings(settings), corpus: corpusMetadata })),
   });
   if (!position.hasLearnt) {
     throw new InputError(
@@ -132,11 +137,11 @@ export async function runTraining(corpus: Corpus, training: Training): Promise<E
   const { hooks } = training;
   const { signal } = hooks;
   const { checkpoint: path, resume } = training.settings;
-  const adopted = hooks.textRules === undefined ? ["textRules"] : [];
+  const adopted = ADOPTED.filter((name) => hooks[name] === undefined);
   const checkpoint = path
     ? await Checkpoint.open(path, lastingSettings(training.settings), { resume, adopted }, hooks)
     : undefined;
-  const settings = { ...training.settings, ...checkpoint?.settings };
+  const settings = { ...training.settings, ...checkpoint?.adopted };
   const listed = settings.vocabulary
     ? new Set(await (await import("../../io/tables/word-list.js")).readWords(settings.vocabulary, settings))
     : undefined;

@@ -2,6 +2,7 @@
 
 import { Embedding } from "../../embedding/embedding.js";
 import type { Contents } from "../../embedding/metadata.js";
+import { isSummed } from "../../embedding/output-vectors.js";
 import { bucketsOf, Subwords } from "../../embedding/subwords.js";
 import { Vocabulary } from "../../embedding/vocabulary.js";
 import { InputError, OptionError } from "../../errors.js";
@@ -15,21 +16,28 @@ import { joinUserDictionaries } from "../../text/tokenizer/japanese/user-diction
 import type { UserDictionary } from "../../text/tokenizer/options.js";
 import type { Trainer } from "../engine/trainer.js";
 import type { InputRows } from "./input-rows.js";
-import type { TrainOptions, TrainSettings } from "./options.js";
+import { canSum, type TrainOptions, type TrainSettings } from "./options.js";
 
-/** Loads `from`, and takes from it the options that must match: the dimension, the subwords and the text settings. */
+/** Loads `from`, and takes from it the options that must match: the dimension, the final vectors, the subwords and the text settings. */
 export async function openStart(options: TrainOptions): Promise<{ start?: Embedding; options: TrainOptions }> {
   const { from, signal, onNotice } = options;
   if (from === undefined) return { options };
   const { readPath } = await import("../../io/load.js");
-  const start =
+  const opened =
     typeof from === "string" ? new Embedding(await readPath(from, { signal, onNotice }, { wantsOutputs: true })) : from;
+  // Where the sum cannot be made again, its vectors serve as pre-trained ones.
+  const start = isSummed(opened) && !canSum(options) ? opened.derive({ outputs: undefined }) : opened;
   const name = typeof from === "string" ? from : "The starting embedding";
   if (start.space !== "euclidean" || options.space === "poincare")
     throw new InputError("`from` needs Euclidean vectors, and trains in Euclidean space.", { code: "WRONG_SPACE" });
   const { subwords, outputs } = start.metadata;
   if (!options.vocabulary) options.onOutline?.({ words: start.words, subwords: subwords?.rule });
-  const fixed = { dim: start.dim, ...(subwords && { subwords: subwords.lengths, buckets: subwords.rule.buckets }) };
+  const finalVectors = isSummed(start) ? "sum" : "input";
+  const fixed = {
+    dim: start.dim,
+    finalVectors,
+    ...(subwords && { subwords: subwords.lengths, buckets: subwords.rule.buckets }),
+  } as const;
   for (const [option, value] of Object.entries(fixed)) {
     const given = options[option as keyof typeof fixed];
     if (given !== undefined && given !== value)
@@ -87,17 +95,18 @@ export function copyStart(
   for (const [place, bucket] of rows.buckets.entries()) {
     ngramRow.set(bucket, rows.ngramRows[place]);
     const old = subwords?.rowOf(bucket) ?? -1;
-    if (subwords && old >= 0) trainer.row(trainer.inputTable, rows.ngramRows[place]).set(subwords.table.row(old));
+    if (subwords && old >= 0) trainer.row(trainer.inputs, rows.ngramRows[place]).set(subwords.table.row(old));
   }
   for (const [row, word] of words.entries()) {
     const old = start.vocabulary.find(word);
     if (old === undefined) continue;
-    const own = trainer.row(trainer.inputTable, rows.own[row]);
+    const own = trainer.row(trainer.inputs, rows.own[row]);
     const buckets = rule ? bucketsOf(word, rule) : [];
     own.set(start.matrix.row(old));
     addScaled(own, own, buckets.length);
-    for (const bucket of buckets) addScaled(own, trainer.row(trainer.inputTable, ngramRow.get(bucket) as number), -1);
-    if (outputs && loss === "negative") trainer.row(trainer.outputTable, row).set(outputs.row(old));
+    for (const bucket of buckets) addScaled(own, trainer.row(trainer.inputs, ngramRow.get(bucket) as number), -1);
+    if (outputs && isSummed(start)) addScaled(own, outputs.row(old), -1);
+    if (outputs && loss === "negative") trainer.row(trainer.outputs, row).set(outputs.row(old));
   }
 }
 
@@ -129,9 +138,10 @@ export function joinWithStart(
   trained: Contents & { matrix: DenseRows },
   { freeze, vocabulary }: TrainSettings,
 ): Embedding {
-  const [old, { subwords, outputs, tokenizer }] = [start.metadata, trained.metadata];
+  const [old, { subwords, outputs, includesOutputs, tokenizer }] = [start.metadata, trained.metadata];
   const changes = {
     tokenizer,
+    includesOutputs,
     subwords: old.subwords && subwords ? overlaySubwords(old.subwords, subwords, freeze) : subwords,
   };
   if (vocabulary) return start.derive({ ...changes, vocabulary: trained.vocabulary, matrix: trained.matrix, outputs });
@@ -147,6 +157,9 @@ export function joinWithStart(
     ...changes,
     vocabulary: new Vocabulary(words, counts),
     matrix: overlay(start.matrix, trained.matrix, places, freeze),
-    outputs: outputs && overlay(old.outputs ?? DenseRows.zeros(start.size, start.dim), outputs, places, false),
+    // A frozen sum keeps both of its terms.
+    outputs:
+      outputs &&
+      overlay(old.outputs ?? DenseRows.zeros(start.size, start.dim), outputs, places, freeze && isSummed(start)),
   });
 }

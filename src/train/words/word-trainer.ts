@@ -1,9 +1,18 @@
-import { rowBytesOf, Trainer, type TrainerShape } from "../engine/trainer.js";
+import { rowBytesOf, type TrainerShape } from "../engine/layout.js";
+import { Trainer } from "../engine/trainer.js";
 
 export interface WordShape
   extends Pick<
     TrainerShape,
-    "dim" | "hierarchical" | "negatives" | "steepness" | "tied" | "sumsContext" | "threadCount"
+    | "dim"
+    | "hierarchical"
+    | "negatives"
+    | "steepness"
+    | "tied"
+    | "sumsContext"
+    | "leastStep"
+    | "threadCount"
+    | "arenaBytes"
   > {
   readonly cbow: boolean;
   readonly window: number;
