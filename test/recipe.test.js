@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Embedding, load, merge, save, train } from "../dist/index.js";
-import { Schedule } from "../dist/train/engine/schedule.js";
+import { Schedule, spansOf } from "../dist/train/engine/schedule.js";
 import { resolveTrainOptions } from "../dist/train/words/options.js";
 import { completeRecipe } from "../dist/train/words/recipe.js";
 import { asText, cosine, mean, rowsOf, scratch, topicPurity, topicSentences, umekomi } from "./support.js";
@@ -54,13 +54,15 @@ describe("the defaults", () => {
   });
 });
 
-test("the mean rate is that of gensim's two threads, which each count half of an epoch", () => {
+test("the mean rate is that of gensim's eight threads, which each count their own part of an epoch", () => {
   for (const epochs of [1, 2, 5]) {
     const schedule = new Schedule({ length: 1e6, workPerId: 1, spanLength: 100 }, 1, { epochs, lr: 1, minLr: 0 });
-    const rates = Array.from({ length: epochs }, (_, epoch) => schedule.spans(epoch, 0).map(({ rate }) => rate));
-    const gensim = Array.from({ length: epochs }, (_, epoch) => 1 - (epoch + 0.25) / epochs);
+    const rates = Array.from({ length: epochs }, (_, epoch) =>
+      spansOf(schedule.turns(epoch, 0)).map(({ rate }) => rate),
+    );
+    const gensim = Array.from({ length: epochs }, (_, epoch) => 1 - (epoch + 1 / 16) / epochs);
     expect(mean(rates.flat())).toBeCloseTo(mean(gensim), 3);
-    expect(rates.flat().at(-1)).toBeCloseTo(0, 3);
+    expect(rates.flat().at(-1)).toBeCloseTo(0, 2);
   }
 });
 

@@ -26,6 +26,11 @@ const BRANCHES: usize = 400;
 const PATH_BYTES: usize = 720;
 const CACHED_PATHS: u32 = 256;
 
+/** They follow the cached paths. */
+function sharedRows(): usize {
+  return pathCache + CACHED_PATHS * PATH_BYTES;
+}
+
 function linkOf(entry: u32): u32 {
   return load<u32>(lossTable + (entry << 2));
 }
@@ -37,7 +42,7 @@ function tracePath(word: u32, path: usize): void {
   let uncachedLength: u32 = 0;
   for (let link = linkOf(word); link !== NO_PARENT; link = linkOf(outputCount + (link >> 1)), length++) {
     const node = link >> 1;
-    store<usize>(path + (length << 2), outputRow(node), ROWS);
+    store<usize>(path + (length << 2), inline.always(outputRow(node)), ROWS);
     store<f32>(path + (length << 2), f32(link & 1), BRANCHES);
     uncachedLength += u32(node >= CACHED_NODES);
     if (node >= SHARED_NODES) ownLength++;
@@ -72,16 +77,10 @@ function listNodes(path: usize, length: u32, target: usize): usize {
   return end;
 }
 
-/** The rows of four nodes from `first` on. A tiny tree has fewer, and the root stands in for the rest. */
-function sharedRows(first: u32): v128 {
-  const nodes = i32x4.add(i32x4.splat(first), i32x4(0, 1, 2, 3));
-  const existing = v128.and(nodes, i32x4.lt_s(nodes, i32x4.splat(outputCount)));
-  return i32x4(
-    i32(outputRow(i32x4.extract_lane(existing, 0))),
-    i32(outputRow(i32x4.extract_lane(existing, 1))),
-    i32(outputRow(i32x4.extract_lane(existing, 2))),
-    i32(outputRow(i32x4.extract_lane(existing, 3))),
-  );
+/** Finds the rows of the shared nodes. A tiny tree has fewer, and the root stands in for the rest. */
+export function startPaths(): void {
+  for (let node: u32 = 0; node < SHARED_NODES; node++)
+    store<usize>(sharedRows() + (node << 2), outputRow(node < outputCount ? node : 0));
 }
 
 /** Makes the paths of some labels the list of targets, and returns its length. */
@@ -103,7 +102,7 @@ export function listPaths(labels: usize, count: u32): u32 {
     samples1 = f32x4.add(samples1, v128.load(path, SHARED_SAMPLES + 16));
     end = inline.always(listNodes(path, load<u32>(path, OWN_LENGTH), end));
   }
-  setTargets(targetAt(0), inline.always(sharedRows(0)), positives0, samples0);
-  setTargets(targetAt(4), inline.always(sharedRows(4)), positives1, samples1);
+  setTargets(targetAt(0), v128.load(sharedRows()), positives0, samples0);
+  setTargets(targetAt(4), v128.load(sharedRows(), 16), positives1, samples1);
   return endTargets(end);
 }

@@ -1,4 +1,5 @@
 import { randomUnit, seedRandom } from "../random";
+import { startPaths } from "./hierarchical";
 import { fillNegativePool } from "./negatives";
 import { hierarchical } from "./settings";
 
@@ -11,7 +12,8 @@ export { trainSpan } from "./windows";
 
 export function startJob(seed: u32, job: u32): void {
   seedRandom(seed, job);
-  if (!hierarchical) fillNegativePool();
+  if (hierarchical) startPaths();
+  else fillNegativePool();
 }
 
 /** Fills a row uniformly from -bound to bound. */

@@ -25,7 +25,8 @@ function slot(index: u32): usize {
 
 function replaceOldest(count: u32): void {
   const first = oldest;
-  for (let i: u32 = 0; i < count; i++) store<usize>(slot(first + i), outputRow(drawNegative()));
+  for (let i: u32 = 0; i < count; i++)
+    store<usize>(slot(first + i), inline.always(outputRow(inline.always(drawNegative()))));
   for (let i: u32 = 0; i < count; i++) touch(load<usize>(slot(first + i)));
   oldest = first + count;
 }
@@ -43,7 +44,8 @@ export function refreshNegativePool(labels: u32, freshShare: f32): void {
 export function listWithNegatives(labels: usize, positiveCount: u32): u32 {
   const ones = f32x4.splat(1);
   for (let i: u32 = 0; i < positiveCount; i += 4) setTargets(targetAt(i), ones, ones, ones);
-  for (let i: u32 = 0; i < positiveCount; i++) store<usize>(targetAt(i), outputRow(load<u32>(labels + (i << 2))), ROW);
+  for (let i: u32 = 0; i < positiveCount; i++)
+    store<usize>(targetAt(i), inline.always(outputRow(load<u32>(labels + (i << 2)))), ROW);
   const owed = positiveCount * negatives;
   // Targets are scored four at a time, so the last four are filled up.
   const listed = min(owed, max(negatives, ((positiveCount + u32(f32(owed) * LISTED_SHARE) + 3) & ~3) - positiveCount));

@@ -19,7 +19,7 @@ function windowRowOf(token: usize): usize {
 
 /** The input row of the word at `token`. */
 export function inputOf(token: usize): usize {
-  return partsTable ? windowRowOf(token) : inputRow(load<u32>(token));
+  return partsTable ? windowRowOf(token) : inline.always(inputRow(load<u32>(token)));
 }
 
 export function partCount(word: u32): u32 {
@@ -29,7 +29,7 @@ export function partCount(word: u32): u32 {
 export function touchParts(word: u32): void {
   for (let part = listOf(word), end = listOf(word + 1); part < end; part += 4) {
     const row = load<u32>(part) & ~FROZEN;
-    if (row >= hotCount >> 2) touch(inputRow(row));
+    if (row >= hotCount >> 2) touch(inline.always(inputRow(row)));
   }
 }
 
@@ -37,7 +37,7 @@ export function enterWindow(token: usize): void {
   const word = load<u32>(token);
   let count: u32 = 0;
   for (let part = listOf(word), end = listOf(word + 1); part < end; part += 4)
-    store<usize>(inputs + (count++ << 2), inputRow(load<u32>(part) & ~FROZEN));
+    store<usize>(inputs + (count++ << 2), inline.always(inputRow(load<u32>(part) & ~FROZEN)));
   const mean = averageInputs(count, cbow ? 1 : f32(1) / f32(count));
   const windowRow = windowRowOf(token);
   for (let at: usize = 0, end = rowBytes; at < end; at += 16) {
@@ -53,7 +53,7 @@ export function leaveWindow(token: usize): void {
   for (let at = change; at < change + bytes; at += 16) v128.store(at, f32x4.sub(v128.load(at), v128.load(at + bytes)));
   for (let part = listOf(word), end = listOf(word + 1); part < end; part += 4) {
     if (load<u32>(part) & FROZEN) continue;
-    const row = inputRow(load<u32>(part));
+    const row = inline.always(inputRow(load<u32>(part)));
     let at: usize = 0;
     for (; at + 64 <= bytes; at += 64) {
       v128.store(row + at, f32x4.add(v128.load(row + at), v128.load(change + at)));

@@ -29,7 +29,7 @@ function trainCbow(centre: usize, first: usize, count: u32, rate: f32): void {
   let parts = count;
   for (let index: u32 = 0; index < count; index++) {
     const token = contextAt(first, centre, index);
-    store<usize>(inputs + (index << 2), inputOf(token));
+    store<usize>(inputs + (index << 2), inline.always(inputOf(token)));
     if (partsTable) parts += partCount(load<u32>(token)) - 1;
   }
   inline.always(step(count, sumsContext ? 1 : f32(1) / f32(parts), centre, 1, rate));
@@ -42,9 +42,9 @@ function fetchRows(first: usize, end: usize): void {
     const word = load<u32>(token);
     if (word === SENTENCE_END) continue;
     if (partsTable) touchParts(word);
-    else touch(inputRow(word));
+    else touch(inline.always(inputRow(word)));
     if (hierarchical) touchPath(word);
-    else touch(outputRow(word));
+    else touch(inline.always(outputRow(word)));
   }
 }
 

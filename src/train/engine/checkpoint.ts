@@ -36,8 +36,9 @@ export type CheckpointMetadata = Record<string, unknown>;
 
 interface State {
   readonly position: TrainingPosition;
-  /** The threads that the epochs were cut into jobs for. */
+  /** What the epochs were cut into jobs for: so many threads, and this share of the tokens. */
   readonly threads: number;
+  readonly keptShare: number;
   /** By option. */
   readonly settings: CheckpointMetadata;
   /** By the name that a message gives each. */
@@ -56,6 +57,7 @@ function fromVersion1({
   return {
     position: place,
     threads,
+    keptShare: 1,
     settings: Object.fromEntries(Object.entries(settings).map(([flag, value]) => [optionOf(flag), value])),
     corpus: { ...rest, "the checksum of `from`": start },
   };
@@ -64,16 +66,17 @@ function fromVersion1({
 async function readState({ name, metadata, tensors }: TensorFile, version: number): Promise<State> {
   const stored = Object(parseJson(name, String(metadata.state), "state"));
   const state: State = version === 1 ? fromVersion1(stored) : stored;
-  const { settings, corpus, threads, position } = state;
+  const { settings, corpus, threads, keptShare = 1, position } = state;
   if (
     settings &&
     corpus &&
     threads > 0 &&
+    keptShare > 0 &&
     position?.job >= 0 &&
     position.epoch >= 0 &&
     (version === 1 || tensors.has(CHECKSUMS))
   )
-    return { ...state, settings: { textRules: 1, finalVectors: "input", ...settings } };
+    return { ...state, keptShare, settings: { textRules: 1, finalVectors: "input", ...settings } };
   throw damaged(name, "its state lacks a part");
 }
 

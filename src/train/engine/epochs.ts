@@ -3,7 +3,7 @@ import { InputError } from "../../errors.js";
 import { forEachJob, type Pool, type Task } from "../../runtime/pool.js";
 import type { TrainingPosition } from "./checkpoint.js";
 import type { TrainerThread } from "./kernel.js";
-import type { Rates, Schedule, Span } from "./schedule.js";
+import type { Rates, Schedule, Turns } from "./schedule.js";
 import type { Trainer } from "./trainer.js";
 
 /** Twice the loss of a decision made by tossing a coin. */
@@ -16,7 +16,7 @@ const DEFAULT_CHECKPOINT_SECONDS = 60;
 export interface TrainingJob {
   readonly thread: TrainerThread;
   readonly spool: number;
-  readonly spans: readonly Span[];
+  readonly turns: Turns;
   readonly seed: number;
   readonly number: number;
 }
@@ -73,7 +73,7 @@ async function runJobs(plan: TrainingPlan, clock: () => number, shouldPause: () 
     const result = await runner.run(task, {
       thread: trainer.threads[thread],
       spool,
-      spans: schedule.spans(position.epoch, job),
+      turns: schedule.turns(position.epoch, job),
       seed: settings.seed,
       number: position.epoch * jobsPerEpoch + job,
     });

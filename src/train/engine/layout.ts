@@ -7,12 +7,14 @@ import { layOut, layOutPerThread } from "../../runtime/layout.js";
 const MOST_TARGETS = 1200;
 const TARGETS_BYTES = 5 * 4 * MOST_TARGETS;
 /** See kernels/train/hierarchical.ts. */
-const PATH_CACHE_BYTES = 256 * 720;
+const PATH_CACHE_BYTES = 256 * 720 + 32;
 /** The rows that each thread keeps a copy of take most of the writes in natural text. */
 const MOST_HOT_ROWS = 4096;
 const MOST_HOT_BYTES = 64e6;
 /** Large enough that neighbouring examples get different negatives, and small enough to stay in the cache. */
 const POOL_PER_NEGATIVE = 48;
+/** The kernel keeps the addresses of the top of the Huffman tree. */
+const FEWEST_RESIDENT_ROWS = 8;
 
 export interface TrainerShape {
   readonly dim: number;
@@ -97,12 +99,12 @@ function layOutRows(shape: TrainerShape, residentCount: number) {
   return { sizes: { rowBytes, hotCount, poolSize, residentCount }, cacheSizes, tables: shared.addresses, ...perThread };
 }
 
-/** Keeps as many rows in the memory as fit. If not even the first of each table does, `end` is past the limit. */
+/** Keeps as many rows in the memory as fit. If not even the fewest do, `end` is past the limit. */
 export function layOutTables(shape: TrainerShape) {
   const { inputCount, outputCount, arenaBytes = MAX_MEMORY_BYTES } = shape;
   const whole = layOutRows(shape, Math.max(inputCount, outputCount));
   if (whole.end <= arenaBytes) return whole;
-  let [fitting, tooMany] = [1, whole.sizes.residentCount];
+  let [fitting, tooMany] = [FEWEST_RESIDENT_ROWS, whole.sizes.residentCount];
   while (tooMany - fitting > 1) {
     const middle = Math.floor((fitting + tooMany) / 2);
     if (layOutRows(shape, middle).end <= arenaBytes) fitting = middle;

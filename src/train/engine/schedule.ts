@@ -2,10 +2,10 @@ const GOLDEN_RATIO = 0.6180339887;
 /** About 80 ms of one core, in the units of `workPerId`: as long as a progress report should wait. */
 const JOB_WORK = 5e8;
 /**
- * The rate starts to fall only after this. Few epochs otherwise learn less than gensim's: each of its two threads counts
- * only its own half of an epoch as done, which raises its mean rate by just as much.
+ * The rate starts to fall only after this, or a few epochs would learn less than gensim's. There each of n threads counts
+ * only its own part of an epoch as done, which gives the same mean rate as waiting for 1 - 1/n epochs. This is for eight.
  */
-const STEADY_EPOCHS = 0.5;
+const STEADY_EPOCHS = 7 / 8;
 
 /** A run of ids that is trained at one rate. Windows do not reach across its ends. */
 export interface Span {
@@ -13,6 +13,13 @@ export interface Span {
   readonly first: number;
   readonly length: number;
   readonly rate: number;
+}
+
+/** Some turns of an epoch. They are what a job is sent, since its spans would take long to copy. */
+export interface Turns extends Workload, Rates {
+  readonly epoch: number;
+  readonly start: number;
+  readonly end: number;
 }
 
 export interface Workload {
@@ -34,7 +41,29 @@ function greatestCommonDivisor(a: number, b: number): number {
   return b === 0 ? a : greatestCommonDivisor(b, a % b);
 }
 
-/** Cuts a run into jobs, and gives each span of the corpus its turn and its rate. */
+/** One more than the length needs, because the cuts move from epoch to epoch. */
+function spanCountOf({ length, spanLength }: Workload): number {
+  return Math.ceil(length / spanLength) + 1;
+}
+
+/** The span of each turn, with its rate. */
+export function spansOf(turns: Turns): Span[] {
+  const { length, spanLength, lr, minLr, epochs, epoch, start, end } = turns;
+  const spanCount = spanCountOf(turns);
+  // Steps of the golden ratio spread any run of spans evenly over the corpus, so that no topic comes all at once.
+  let stride = Math.round(spanCount * GOLDEN_RATIO);
+  while (greatestCommonDivisor(stride, spanCount) > 1) stride++;
+  const shift = Math.floor(((epoch * GOLDEN_RATIO) % 1) * spanLength);
+  const cut = (span: number) => Math.min(length, Math.max(0, span * spanLength - shift));
+  return Array.from({ length: end - start }, (_, index) => {
+    const turn = start + index;
+    const span = Number((BigInt(turn) * BigInt(stride)) % BigInt(spanCount));
+    const progress = Math.max(0, epoch + turn / spanCount - STEADY_EPOCHS) / (epochs - STEADY_EPOCHS);
+    return { first: cut(span), length: cut(span + 1) - cut(span), rate: lr + (minLr - lr) * progress };
+  });
+}
+
+/** Cuts a run into jobs. */
 export class Schedule {
   readonly spanLength: number;
   readonly jobsPerEpoch: number;
@@ -42,38 +71,23 @@ export class Schedule {
   readonly threadCount: number;
   /** Whether the run would be over before a worker had started. */
   readonly isBrief: boolean;
-  readonly #length: number;
+  readonly #run: Workload & Rates;
   readonly #spanCount: number;
   readonly #spansPerJob: number;
-  readonly #stride: number;
-  readonly #rates: Rates;
 
-  constructor({ length, workPerId, spanLength }: Workload, threads: number, rates: Rates) {
-    const epochJobs = (length * workPerId) / JOB_WORK;
-    this.#length = length;
-    this.#rates = rates;
-    this.isBrief = epochJobs * rates.epochs < 1;
-    this.spanLength = spanLength;
-    // One more than the length needs, because the cuts move from epoch to epoch.
-    this.#spanCount = Math.ceil(length / this.spanLength) + 1;
+  constructor(workload: Workload, threads: number, { epochs, lr, minLr }: Rates) {
+    const epochJobs = (workload.length * workload.workPerId) / JOB_WORK;
+    this.#run = { ...workload, epochs, lr, minLr };
+    this.isBrief = epochJobs * epochs < 1;
+    this.spanLength = workload.spanLength;
+    this.#spanCount = spanCountOf(workload);
     this.threadCount = this.isBrief ? 1 : Math.min(threads, Math.ceil(this.#spanCount / 8));
     this.#spansPerJob = Math.ceil(this.#spanCount / (this.threadCount * Math.ceil(epochJobs / this.threadCount)));
     this.jobsPerEpoch = Math.ceil(this.#spanCount / this.#spansPerJob);
-    // Steps of the golden ratio spread any run of spans evenly over the corpus, so that no topic comes all at once.
-    this.#stride = Math.round(this.#spanCount * GOLDEN_RATIO);
-    while (greatestCommonDivisor(this.#stride, this.#spanCount) > 1) this.#stride++;
   }
 
-  spans(epoch: number, job: number): Span[] {
-    const { lr, minLr, epochs } = this.#rates;
-    const shift = Math.floor(((epoch * GOLDEN_RATIO) % 1) * this.spanLength);
-    const cut = (span: number) => Math.min(this.#length, Math.max(0, span * this.spanLength - shift));
+  turns(epoch: number, job: number): Turns {
     const start = job * this.#spansPerJob;
-    return Array.from({ length: Math.min(this.#spansPerJob, this.#spanCount - start) }, (_, index) => {
-      const turn = start + index;
-      const span = Number((BigInt(turn) * BigInt(this.#stride)) % BigInt(this.#spanCount));
-      const progress = Math.max(0, epoch + turn / this.#spanCount - STEADY_EPOCHS) / (epochs - STEADY_EPOCHS);
-      return { first: cut(span), length: cut(span + 1) - cut(span), rate: lr + (minLr - lr) * progress };
-    });
+    return { ...this.#run, epoch, start, end: Math.min(this.#spanCount, start + this.#spansPerJob) };
   }
 }

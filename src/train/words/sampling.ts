@@ -38,5 +38,8 @@ export function keepingChances(counts: Float64Array, sample: number): Float64Arr
 /** Writes a pair for each id of the spool: its row, and its chance out of 2^31. That stays 0 outside the vocabulary. */
 export function writeIdTable(ids: Uint32Array, chances: Float64Array, table: Uint32Array): void {
   table.set([SENTENCE_END_ROW, ALWAYS]);
-  for (const [row, id] of ids.entries()) table.set([row, chances[row] * ALWAYS], 2 * id);
+  for (let row = 0; row < ids.length; row++) {
+    table[2 * ids[row]] = row;
+    table[2 * ids[row] + 1] = chances[row] * ALWAYS;
+  }
 }

@@ -2,9 +2,11 @@ import { defineTask } from "../../runtime/pool.js";
 import { readSpool } from "../../text/corpus/spool.js";
 import type { JobResult, TrainingJob } from "../engine/epochs.js";
 import { openTrainKernel } from "../engine/kernel.js";
+import { spansOf } from "../engine/schedule.js";
 
-export function runTrainingJob({ thread, spool, spans, seed, number }: TrainingJob): JobResult {
+export function runTrainingJob({ thread, spool, turns, seed, number }: TrainingJob): JobResult {
   const { kernel, ids, flush } = openTrainKernel(thread);
+  const spans = spansOf(turns);
   kernel.startJob(seed, number);
   for (const [index, { first, length, rate }] of spans.entries()) {
     readSpool(spool, first, ids.subarray(0, length));

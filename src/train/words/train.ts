@@ -17,7 +17,7 @@ import { completeRecipe, describeRecipe } from "./recipe.js";
 import { prepareTables, shareHotRows } from "./tables.js";
 import { trainingTask } from "./train-task.js";
 import { copyStart, joinWithStart, openStart } from "./update.js";
-import { workloadOf } from "./workload.js";
+import { keptShareOf, workloadOf } from "./workload.js";
 
 /** Unless they are given, a resumed run takes these from its checkpoint, since their defaults may have changed. */
 const ADOPTED = ["textRules", "epochs", "lr", "minLr", "sample", "finalVectors"] as const;
@@ -57,8 +57,11 @@ async function learn(
   const choices = describeRecipe(run.settings, settings, keptTokens);
   if (choices) hooks.onNotice?.(choices);
   hooks.onOutline?.({ space: settings.space, subwords: settings.rule, words: vocabulary.words });
-  const threads = checkpoint?.saved?.threads ?? pool.size;
-  const schedule = new Schedule(workloadOf(spool.length, settings), threads, settings);
+  const { threads, keptShare } = checkpoint?.saved ?? {
+    threads: pool.size,
+    keptShare: keptShareOf(wordCounts, settings.sample),
+  };
+  const schedule = new Schedule(workloadOf(spool.length, keptShare, settings), threads, settings);
   const frozen = settings.freeze ? start : undefined;
   const { trainer, rows } = await prepareTables(wordCounts, schedule, pool, settings, frozen);
   if (start) copyStart(start, trainer, vocabulary.words, rows, settings);
@@ -115,7 +118,13 @@ async function learn(
     saveCheckpoint:
       checkpoint &&
       (() =>
-        checkpoint.save(trainer, { position, threads, settings: lastingSettings(settings), corpus: corpusMetadata })),
+        checkpoint.save(trainer, {
+          position,
+          threads,
+          keptShare,
+          settings: lastingSettings(settings),
+          corpus: corpusMetadata,
+        })),
   });
   if (!position.hasLearnt) {
     throw new InputError(
