@@ -55,7 +55,7 @@ describe("the defaults", () => {
 });
 
 test("the mean rate is that of gensim's eight threads, which each count their own part of an epoch", () => {
-  for (const epochs of [1, 2, 5]) {
+  for (const epochs of [2, 3, 5]) {
     const schedule = new Schedule({ length: 1e6, workPerId: 1, spanLength: 100 }, 1, { epochs, lr: 1, minLr: 0 });
     const rates = Array.from({ length: epochs }, (_, epoch) =>
       spansOf(schedule.turns(epoch, 0)).map(({ rate }) => rate),

@@ -6,6 +6,8 @@ const JOB_WORK = 5e8;
  * only its own part of an epoch as done, which gives the same mean rate as waiting for 1 - 1/n epochs. This is for eight.
  */
 const STEADY_EPOCHS = 7 / 8;
+/** The fall settles the vectors, so a single epoch leaves more time for it. */
+const MOST_STEADY_SHARE = 0.7;
 
 /** A run of ids that is trained at one rate. Windows do not reach across its ends. */
 export interface Span {
@@ -54,11 +56,12 @@ export function spansOf(turns: Turns): Span[] {
   let stride = Math.round(spanCount * GOLDEN_RATIO);
   while (greatestCommonDivisor(stride, spanCount) > 1) stride++;
   const shift = Math.floor(((epoch * GOLDEN_RATIO) % 1) * spanLength);
+  const steady = Math.min(STEADY_EPOCHS, MOST_STEADY_SHARE * epochs);
   const cut = (span: number) => Math.min(length, Math.max(0, span * spanLength - shift));
   return Array.from({ length: end - start }, (_, index) => {
     const turn = start + index;
     const span = Number((BigInt(turn) * BigInt(stride)) % BigInt(spanCount));
-    const progress = Math.max(0, epoch + turn / spanCount - STEADY_EPOCHS) / (epochs - STEADY_EPOCHS);
+    const progress = Math.max(0, epoch + turn / spanCount - steady) / (epochs - steady);
     return { first: cut(span), length: cut(span + 1) - cut(span), rate: lr + (minLr - lr) * progress };
   });
 }

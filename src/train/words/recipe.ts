@@ -38,17 +38,23 @@ function sizedRecipe(settings: RequestedSettings, tokens: number): Omit<Recipe, 
   };
 }
 
-/**
- * Long training would carry the old words of the new text away from those that it does not use. And a step on an output
- * vector changes its score by the rate times the input's squared length, so long vectors need a low rate.
- */
+/** Long or fast training would carry the old words of the new text away from those that it does not use. */
+function movingPace(settings: RequestedSettings, tokens: number, { metadata, vocabulary }: Embedding) {
+  const usual = word2vecRecipe(settings);
+  // Output vectors that start from zero hold the old words back by themselves.
+  if (!metadata.outputs || !vocabulary.counts) return usual;
+  const newShare = tokens / vocabulary.counts.reduce((sum, count) => sum + count, tokens);
+  return { ...usual, lr: usual.lr * (0.4 + 1.6 * newShare ** 2) };
+}
+
 function updatingRecipe(settings: RequestedSettings, tokens: number, start: Embedding): Omit<Recipe, "minLr"> {
   const sized = sizedRecipe(settings, tokens);
-  const { epochs, lr } = settings.freeze ? sized : word2vecRecipe(settings);
+  const { epochs, lr } = settings.freeze ? sized : movingPace(settings, tokens, start);
   const rowCount = Math.min(start.size, MEASURED_ROWS);
   let squares = 0;
   for (const { values } of start.matrix.slice(0, rowCount).tiles(1)) squares += dot(values, values);
-  return { ...sized, epochs, lr: Math.min(lr, rounded(rowCount / squares) || lr) };
+  // A step changes a score by the rate times the input's squared length, so long vectors need a low rate.
+  return { ...sized, epochs, lr: rounded(Math.min(lr, rowCount / squares || lr)) };
 }
 
 /** `tokens` counts those of the vocabulary. */
