@@ -50,15 +50,15 @@ const parts = {
     for (const tool of ["umekomi", "gensim"]) {
       const { output, seconds } = run(tool, corpus);
       const accuracy = async (keepLines) => {
-        const { classify } = await evaluate(await load(output), { classify: articles, skipLines: 2, keepLines });
-        return classify.accuracy.toFixed(3);
+        const { classification } = await evaluate(await load(output), { classify: articles, skipLines: 2, keepLines });
+        return classification.accuracy.toFixed(3);
       };
       printRow(tool, seconds.toFixed(1), await accuracy(), await accuracy(1));
     }
   },
   async picture(data) {
     const corpus = corpusOf(data, "en", 4);
-    const tried = { umekomi: [1, 2, 4, 10, 20], gensim: [1, 2, 5, 10], fasttext: [1, 2, 5] };
+    const tried = { umekomi: [1, 2, 4, 8, 16], gensim: [1, 2, 5, 10], fasttext: [1, 2, 5] };
     const printRow = startTable("Tool", "Epochs", "Seconds", "Similarity");
     const curves = {};
     for (const [tool, list] of Object.entries(tried)) {
@@ -67,7 +67,7 @@ const parts = {
         const { output, seconds } = run(tool, corpus, { epochs });
         const [, wordSim, simLex] = await score(output, data);
         const quality = (wordSim + simLex) / 2;
-        curves[tool].push({ epochs, seconds, quality, isDefault: epochs === (DEFAULTS[tool].epochs ?? 10) });
+        curves[tool].push({ epochs, seconds, quality, isDefault: epochs === (DEFAULTS[tool].epochs ?? 8) });
         printRow(tool, epochs, seconds.toFixed(1), quality.toFixed(3));
       }
     }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { load } from "../dist/index.js";
+import { Embedding, load } from "../dist/index.js";
 import { Random } from "../dist/math/random.js";
 import { measure, printMachine, scratch, umekomi } from "./process.js";
 
@@ -22,9 +22,9 @@ const { seconds, megabytes } = measure(umekomi("train", corpus, "-o", output, ..
 const embedding = await load(output);
 assert.equal(embedding.size, WORDS);
 const topicOf = (word) => word.slice(1) % TOPICS;
-const among = embedding.words.slice(0, COMMON);
+const common = Embedding.from(embedding.words.slice(0, COMMON).map((word) => [word, embedding.vector(word)]));
 const shareRight = (words) =>
-  words.filter((word) => topicOf(embedding.similar(word, { top: 1, among })[0].word) === topicOf(word)).length /
+  words.filter((word) => topicOf(common.similar(embedding.vector(word), { top: 1 })[0].word) === topicOf(word)).length /
   words.length;
 console.log(`${seconds.toFixed(0)} s, peak ${megabytes.toFixed(0)} MB.`);
 console.log(

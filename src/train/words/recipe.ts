@@ -27,7 +27,7 @@ function usualRate({ model, loss, window }: RequestedSettings): number {
 /** A small corpus needs more passes at a higher rate, and can spare fewer of its frequent words. */
 function sizedRecipe(settings: RequestedSettings, tokens: number): Omit<Recipe, "minLr"> {
   const smallness = USUAL_TOKENS / tokens;
-  const epochs = Math.round(within(10 * smallness ** 0.25, 5, 25));
+  const epochs = Math.round(Math.min(25, 5 + 3 * smallness ** 0.45));
   // Fewer epochs than these get longer steps, and more get shorter ones.
   const pace = smallness ** 0.12 * Math.sqrt(epochs / (settings.epochs ?? epochs));
   return {
