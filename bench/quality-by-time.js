@@ -8,8 +8,8 @@ export function plotQualityByTime(curves) {
   const painter = new SvgPainter(680, 400);
   const [left, right, top, bottom] = [60, 650, 60, 340];
   const across = (seconds) => px(left + ((right - left) * Math.log(seconds / 0.7)) / Math.log(250 / 0.7));
-  const up = (quality) => px(bottom - ((bottom - top) * (quality - 0.2)) / 0.3);
-  for (const quality of [0.2, 0.3, 0.4, 0.5]) {
+  const up = (quality) => px(bottom - ((bottom - top) * (quality - 0.1)) / 0.4);
+  for (const quality of [0.1, 0.2, 0.3, 0.4, 0.5]) {
     painter.stroke(`M${left} ${up(quality)}H${right}`, "edge");
     painter.text(quality.toFixed(1), 26, up(quality), "muted");
   }

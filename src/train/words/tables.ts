@@ -18,6 +18,8 @@ import { decisionsPerWord, predictionsPerToken } from "./workload.js";
 
 /** A sum of the rates of a row's decisions, beyond which more does not improve it. */
 const AMPLE_TRAINING = 2000;
+/** An n-gram is one of many parts of a mean, so threads can move it further before they overshoot together. */
+const NGRAM_WEIGHT = 1 / 4;
 
 /** Allocates and fills all that the training loop reads. */
 export async function prepareTables(
@@ -73,7 +75,8 @@ export async function prepareTables(
       );
   const perSpan = (predictionsPerToken(settings) * spanLength) / wordCounts.tokens;
   for (const row of trainer.inputUpdates.keys()) {
-    trainer.inputUpdates[row] = rows.uses[row] * decisionsPerWord(settings) * perSpan;
+    trainer.inputUpdates[row] =
+      rows.uses[row] * decisionsPerWord(settings) * perSpan * (settings.rule ? NGRAM_WEIGHT : 1);
     trainer.outputUpdates[row] = (outputUses[row] ?? 1) * perSpan;
   }
   // Shards that are given one vocabulary start each word from the same row.
