@@ -22,6 +22,7 @@ describe.each(MODES)("$model with $loss", (mode) => {
       ...mode,
       dim: 27,
       epochs: 5,
+      sample: 0,
       threads,
       onEpoch: ({ loss }) => losses.push(loss),
     });
