@@ -20,9 +20,8 @@ describe.each(MODES)("$model with $loss", (mode) => {
     const [losses, workers] = [[], withCores(threads)];
     const embedding = await train(topicSentences(20000), {
       ...mode,
-      dim: 27,
-      epochs: 5,
-      sample: 0,
+      dim: 91,
+      recipe: "word2vec",
       threads,
       onEpoch: ({ loss }) => losses.push(loss),
     });
