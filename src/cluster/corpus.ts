@@ -3,9 +3,6 @@ import { statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { InputError } from "../errors.js";
-import { ByteReader } from "../io/bytes/byte-reader.js";
-import { unpacked } from "../io/bytes/compression.js";
-import { readBytes } from "../io/bytes/source.js";
 import { isVectorFile } from "../io/reading/is-vector-file.js";
 import { decoderFor, pickOptions, resolveOptions } from "../options.js";
 import { documentFilter, listFiles, listsOfVectors, openUnpacked } from "../text/corpus/folders.js";
@@ -53,17 +50,10 @@ function sampleOf(files: readonly FoundFile[]): FoundFile[] {
   return files.slice(0, end + 1 || SAMPLE.files);
 }
 
-async function headOf(path: string) {
-  const { reader, head } = await openUnpacked(path);
+async function startOf(path: string) {
+  const { reader, ...start } = await openUnpacked(path);
   await reader.close();
-  return head;
-}
-
-async function startsPacked(path: string): Promise<boolean> {
-  const reader = new ByteReader(readBytes(path), path);
-  const isPacked = (await unpacked(reader)) !== reader;
-  await reader.close();
-  return isPacked;
+  return start;
 }
 
 async function localDocuments(path: string, options: SparkOptions): Promise<FoundFile[]> {
@@ -72,7 +62,7 @@ async function localDocuments(path: string, options: SparkOptions): Promise<Foun
   const wordLists = await listsOfVectors(files, settings);
   const documents: FoundFile[] = [];
   for (const file of files)
-    if (!wordLists.has(file.path) && !(file.id && isVectorFile(await headOf(file.path)))) documents.push(file);
+    if (!wordLists.has(file.path) && !(file.id && isVectorFile((await startOf(file.path)).head))) documents.push(file);
   return documents;
 }
 
@@ -94,7 +84,7 @@ export async function chooseFiles(found: readonly FoundFile[], options: SparkOpt
 
 /** Whether Spark's own reader of lines gives a file's text. It unpacks by extension, and takes a name for a glob. */
 async function canSplit({ path, head = path }: FoundFile, settings: CorpusSettings): Promise<boolean> {
-  const [start, isPacked] = [await headOf(head), await startsPacked(head)];
+  const { head: start, isPacked } = await startOf(head);
   return (
     (!isPacked || /\.(gz|bz2)$/.test(path)) &&
     !/[*?[{]|[/\\][_.][^/\\]*$/.test(path) &&

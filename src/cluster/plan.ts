@@ -1,6 +1,6 @@
 // The commands that spark/job.py runs on shards of tokens. It replaces VOCABULARY and START with files.
 import { InputError, OptionError } from "../errors.js";
-import { flagName, type Hooks, type OptionTable, pickOptions, resolveOptions } from "../options.js";
+import { flagName, type OptionTable, pickOptions, resolveOptions } from "../options.js";
 import { japaneseOption } from "../text/tokenizer/choose.js";
 import { type Recipe, resolveTrainOptions } from "../train/words/options.js";
 import { completeRecipe, describeRecipe } from "../train/words/recipe.js";
@@ -48,7 +48,7 @@ export function planCounting(options: SparkOptions): { count: string[]; combine:
 }
 
 /** One machine's settings, changed so that shards reach its quality. */
-function shardRecipe(options: SparkOptions & Hooks, tokens: number): Recipe {
+function shardRecipe(options: SparkOptions, tokens: number): Recipe {
   const { shards, rounds = 1 } = resolveOptions(sparkOptions, options);
   const requested = requestedOf(options);
   const alone = completeRecipe(requested, tokens);

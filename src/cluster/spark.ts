@@ -105,7 +105,7 @@ export async function trainOnSpark(
     // The shards were given tokens, and so know nothing of how the text was split.
     const chosen = JSON.parse(await readFile(inFolder("tokenizer.json"), "utf8"));
     const tokenizer = await tokenizerFor([], { ...options, ...chosen, onNotice: undefined });
-    return merged.derive({ tokenizer, outputs: undefined });
+    return merged.derive({ tokenizer });
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

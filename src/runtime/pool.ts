@@ -133,10 +133,12 @@ export function forEachRange(
   count: number,
   most: number,
   threadCount: number,
-  work: (start: number, end: number) => Promise<void>,
+  work: (start: number, end: number, thread: number) => Promise<void>,
 ) {
   const size = Math.ceil(count / (threadCount * Math.ceil(count / most / threadCount))) || 1;
-  return forEachJob(Math.ceil(count / size), threadCount, (job) => work(job * size, Math.min(count, (job + 1) * size)));
+  return forEachJob(Math.ceil(count / size), threadCount, (job, thread) =>
+    work(job * size, Math.min(count, (job + 1) * size), thread),
+  );
 }
 
 /** Runs `task` on each input as it comes, and yields the outputs in the inputs' order. */

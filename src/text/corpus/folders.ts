@@ -93,11 +93,15 @@ export async function listFiles(paths: readonly string[], settings: SourceSettin
 }
 
 /** A reader of a file's content, and its first bytes. Standard input is not waited for beyond its first piece. */
-export async function openUnpacked(path: string, signal?: AbortSignal): Promise<{ reader: ByteReader; head: Buffer }> {
+export async function openUnpacked(
+  path: string,
+  signal?: AbortSignal,
+): Promise<{ reader: ByteReader; head: Buffer; isPacked: boolean }> {
   try {
-    const reader = await unpacked(new ByteReader(readBytes(path, signal), sourceName(path)));
+    const file = new ByteReader(readBytes(path, signal), sourceName(path));
+    const reader = await unpacked(file);
     await reader.peek(path === STANDARD_INPUT ? 1 : VECTOR_HEAD_BYTES);
-    return { reader, head: reader.bytes.subarray(reader.at, reader.at + VECTOR_HEAD_BYTES) };
+    return { reader, head: reader.bytes.subarray(reader.at, reader.at + VECTOR_HEAD_BYTES), isPacked: reader !== file };
   } catch (error) {
     signal?.throwIfAborted();
     throw error;

@@ -47,15 +47,18 @@ export function randomize(trainer: Trainer, { keys, ...start }: RandomStart, poo
   const { dim, threads } = trainer;
   const { rowCount } = trainer[start.table];
   const runner = pool.for(WORK_PER_NUMBER * rowCount * dim);
-  const idle = [...threads];
   return forEachRange(
     rowCount,
     Math.ceil(NUMBERS_PER_JOB / dim),
     Math.min(runner.size, threads.length),
-    async (first, end) => {
-      const thread = idle.pop() as TrainerThread;
-      await runner.run(randomizeTask, { ...start, thread, dim, keys: keys?.slice(first, end), start: first, end });
-      idle.push(thread);
-    },
+    (first, end, thread) =>
+      runner.run(randomizeTask, {
+        ...start,
+        thread: threads[thread],
+        dim,
+        keys: keys?.slice(first, end),
+        start: first,
+        end,
+      }),
   );
 }

@@ -33,25 +33,20 @@ export function buildVocabulary(
     if (size < most) [size, floor] = [size + words, count];
   }
   checkWordCount(Math.min(size, most), `At \`minCount: ${minCount}\`, the corpus`);
-  const kept = { ids: [] as number[], counts: [] as number[], words: [] as string[] };
+  const kept: { id: number; count: number; word: string }[] = [];
   table.forEach((id, count, spell) => {
-    if (count < floor && !isWanted?.(spell())) return;
-    kept.ids.push(id);
-    kept.counts.push(count);
-    kept.words.push(spell());
+    if (count >= floor || isWanted?.(spell())) kept.push({ id, count, word: spell() });
   });
-  const order = kept.ids
-    .map((_, place) => place)
-    .sort((a, b) => kept.counts[b] - kept.counts[a])
-    .slice(0, most);
-  const counts = new Float64Array(order.map((place) => kept.counts[place]));
-  return {
-    vocabulary: new Vocabulary(
-      order.map((place) => kept.words[place]),
-      counts,
-    ),
+  kept.sort((a, b) => b.count - a.count).splice(most);
+  const counts = Float64Array.from(kept, ({ count }) => count);
+  const vocabulary = new Vocabulary(
+    kept.map(({ word }) => word),
     counts,
-    ids: new Uint32Array(order.map((place) => kept.ids[place])),
+  );
+  return {
+    vocabulary,
+    counts,
+    ids: Uint32Array.from(kept, ({ id }) => id),
     distinct: table.size,
     tokens,
     highestCount,
